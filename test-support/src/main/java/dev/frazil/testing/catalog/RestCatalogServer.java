@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,7 +53,8 @@ public final class RestCatalogServer implements AutoCloseable {
     this.backend = backend;
     this.adapter = new RESTCatalogAdapter(backend);
     this.threads = Executors.newCachedThreadPool(task -> new Thread(task, "rest-catalog"));
-    this.server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 128);
+    this.server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128);
   }
 
   /** Starts a catalog that keeps its database and its warehouse in the folder. */

@@ -1,0 +1,5 @@
+/** A loopback HTTP proxy that counts requests, delays them and breaks them. */
+@NullMarked
+package dev.frazil.testing.proxy;
+
+import org.jspecify.annotations.NullMarked;
