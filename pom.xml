@@ -19,6 +19,7 @@
     <module>flink-source</module>
     <module>flink-sink</module>
     <module>flink-sql</module>
+    <module>bundle</module>
   </modules>
 
   <properties>
