@@ -1,0 +1,58 @@
+package dev.frazil.io.internal.runtime;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+
+/** Reuses large arrays, which are costly for the garbage collector. Thread-safe. */
+public final class BufferPool {
+  private static final int SMALLEST_POOLED = 64 << 10;
+  private static final int LARGEST_POOLED = 64 << 20;
+
+  private final Deque<byte[]> newestFirst = new ArrayDeque<>();
+  private long capacity;
+  private long pooled;
+
+  BufferPool(long capacity) {
+    this.capacity = capacity;
+  }
+
+  /** Returns an array of at least this length, with any content. */
+  public byte[] take(int length) {
+    if (length < SMALLEST_POOLED || length > LARGEST_POOLED) {
+      return new byte[length];
+    }
+    synchronized (this) {
+      for (Iterator<byte[]> arrays = newestFirst.iterator(); arrays.hasNext(); ) {
+        byte[] array = arrays.next();
+        if (array.length >= length && array.length <= length + length / 2) {
+          arrays.remove();
+          pooled -= array.length;
+          return array;
+        }
+      }
+    }
+    // Rounded up, so that the array fits the next request of about this size.
+    int step = Integer.highestOneBit(length) / 8;
+    return new byte[(length + step - 1) / step * step];
+  }
+
+  public synchronized void giveBack(byte[] array) {
+    if (array.length >= SMALLEST_POOLED && array.length <= LARGEST_POOLED) {
+      newestFirst.addFirst(array);
+      pooled += array.length;
+      trim();
+    }
+  }
+
+  synchronized void close() {
+    capacity = 0;
+    trim();
+  }
+
+  private void trim() {
+    while (pooled > capacity) {
+      pooled -= newestFirst.removeLast().length;
+    }
+  }
+}
