@@ -105,6 +105,12 @@
                     <exclude>org/apache/commons/codec/language/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>org.apache.iceberg:iceberg-bundled-guava</artifact>
+                  <excludes>
+                    <exclude>**/MoreExecutors$Application.class</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <!-- zstd-jni keeps its name, which its native code is bound to. -->
               <relocations>
@@ -159,6 +165,12 @@
                 <relocation>
                   <pattern>shaded.parquet</pattern>
                   <shadedPattern>${shaded}.org.apache.parquet.shaded</shadedPattern>
+                </relocation>
+                <!-- IdlingPools says why it replaces this class. -->
+                <relocation>
+                  <pattern>^org/apache/iceberg/relocated/.*/MoreExecutors\$Application$</pattern>
+                  <shadedPattern>dev/frazil/bundle/IdlingPools</shadedPattern>
+                  <rawString>true</rawString>
                 </relocation>
               </relocations>
               <transformers>

@@ -1,0 +1,5 @@
+/** What the bundle changes in the libraries that it holds. */
+@NullMarked
+package dev.frazil.bundle;
+
+import org.jspecify.annotations.NullMarked;
