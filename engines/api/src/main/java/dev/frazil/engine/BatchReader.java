@@ -20,4 +20,12 @@ public interface BatchReader extends Closeable {
    * @return false if no rows are left
    */
   boolean next(Batch batch) throws IOException;
+
+  /**
+   * Returns true if every selected row of the last batch is known to match the scan's filter, which
+   * then is not evaluated again.
+   */
+  default boolean filteredExactly() {
+    return false;
+  }
 }

@@ -25,7 +25,10 @@ public interface FileScan {
    */
   Schema projection();
 
-  /** Returns a bound filter over projected fields. Rows that cannot match it may be left out. */
+  /**
+   * Returns a bound filter, free of NOT, over projected fields, which are found by id. Rows that
+   * cannot match it may be left out. As in Iceberg's Evaluator, null is less than every value.
+   */
   Expression filter();
 
   /**

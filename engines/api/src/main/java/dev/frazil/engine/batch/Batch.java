@@ -16,9 +16,16 @@ public final class Batch {
   private long firstPosition;
 
   public Batch(Schema schema, int capacity) {
+    this(
+        schema,
+        schema.columns().stream().map(field -> Vector.of(field.type())).toArray(Vector[]::new),
+        capacity);
+  }
+
+  /** Makes a batch over vectors that fit the schema, which another batch may hold too. */
+  public Batch(Schema schema, Vector[] columns, int capacity) {
     this.schema = schema;
-    this.columns =
-        schema.columns().stream().map(field -> Vector.of(field.type())).toArray(Vector[]::new);
+    this.columns = columns;
     this.selection = new int[capacity];
     for (Vector column : columns) {
       column.reserve(capacity);

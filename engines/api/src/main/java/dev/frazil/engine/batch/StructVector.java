@@ -11,7 +11,7 @@ public final class StructVector extends Vector {
 
   private final Vector[] children;
 
-  StructVector(Vector[] children) {
+  public StructVector(Vector[] children) {
     this.children = children;
   }
 
