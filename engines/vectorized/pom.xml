@@ -32,6 +32,10 @@
       <artifactId>snappy-java</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.frazil</groupId>
       <artifactId>frazil-test-support</artifactId>
       <scope>test</scope>

@@ -1,0 +1,119 @@
+package dev.frazil.engine.internal.write;
+
+import dev.frazil.engine.BatchWriter;
+import dev.frazil.engine.batch.Batch;
+import java.io.IOException;
+import org.apache.iceberg.StructLike;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one partition's rows, and rolls its file at the target size. When many files are open, the
+ * rows wait in plain vectors first, which cost far less than an open file.
+ */
+final class PartitionWriter {
+  private static final int FILES_WITHOUT_STAGING = 16;
+  private static final int MAX_STAGED_BYTES = 1 << 20;
+  private static final int MIN_ROWS_PER_SIZE_CHECK = 64;
+
+  private final StructLike partition;
+  private final WriteSettings settings;
+  private final PendingFiles files;
+  private final Batch scratch;
+  private @Nullable StagedRows staged;
+  private PendingFiles.@Nullable File file;
+  private long rowsInFile;
+  private long rowsUntilSizeCheck;
+  private long retainedBytes;
+
+  PartitionWriter(StructLike partition, WriteSettings settings, PendingFiles files, Batch scratch) {
+    this.partition = partition;
+    this.settings = settings;
+    this.files = files;
+    this.scratch = scratch;
+  }
+
+  boolean isIdle() {
+    return staged == null && file == null;
+  }
+
+  long retainedBytes() {
+    return retainedBytes;
+  }
+
+  long estimatedLength() {
+    return file == null ? retainedBytes : file.writer().estimatedLength();
+  }
+
+  /** Writes some rows of a batch, and may change the batch's selection. */
+  void write(Batch batch, int[] rows, int from, int to) throws IOException {
+    if (isIdle() && files.openCount() >= FILES_WITHOUT_STAGING) {
+      staged = new StagedRows(settings.schema());
+    }
+    if (staged == null) {
+      writeToFiles(batch, rows, from, to);
+    } else {
+      staged.add(batch, rows, from, to);
+      retainedBytes = staged.retainedBytes();
+      if (retainedBytes >= MAX_STAGED_BYTES) {
+        writeStaged();
+      }
+    }
+  }
+
+  /** Gives back a good part of its memory, and finishes the file if nothing less does that. */
+  void releaseMemory() throws IOException {
+    if (file != null) {
+      long before = retainedBytes;
+      file.writer().releaseMemory();
+      retainedBytes = file.writer().retainedBytes();
+      if (retainedBytes < before - before / 4) {
+        return;
+      }
+    }
+    finish();
+  }
+
+  void finish() throws IOException {
+    writeStaged();
+    if (file != null) {
+      files.finish(file);
+      file = null;
+    }
+    retainedBytes = 0;
+  }
+
+  private void writeStaged() throws IOException {
+    StagedRows rows = staged;
+    staged = null;
+    for (int first = 0; rows != null && first < rows.count(); first += scratch.rowCount()) {
+      rows.copyTo(scratch, first);
+      writeToFiles(scratch, scratch.selection(), 0, scratch.rowCount());
+    }
+  }
+
+  private void writeToFiles(Batch batch, int[] rows, int from, int to) throws IOException {
+    for (int next = from; next < to; ) {
+      if (file == null) {
+        file = files.start(partition);
+        rowsInFile = 0;
+        rowsUntilSizeCheck = MIN_ROWS_PER_SIZE_CHECK;
+      }
+      BatchWriter writer = file.writer();
+      int count = (int) Math.min(to - next, rowsUntilSizeCheck);
+      System.arraycopy(rows, next, batch.selection(), 0, count);
+      batch.setSelectedCount(count);
+      writer.write(batch);
+      next += count;
+      rowsInFile += count;
+      long length = Math.max(1, writer.estimatedLength());
+      if (length >= settings.targetFileSizeBytes()) {
+        finish();
+      } else {
+        double rowsThatFit =
+            (settings.targetFileSizeBytes() - length) / (double) length * rowsInFile;
+        rowsUntilSizeCheck = Math.max(MIN_ROWS_PER_SIZE_CHECK, (long) (rowsThatFit / 2));
+        retainedBytes = writer.retainedBytes();
+      }
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.frazil.vectorized.internal.write.column;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts and exact bounds of a page, a chunk or a file. The count of values includes nulls and
+ * NaNs. The bounds are PLAIN values without a length, and leave NaN out.
+ */
+public record ValueStats(
+    long values, long nulls, long nans, byte @Nullable [] min, byte @Nullable [] max) {
+  public static final ValueStats EMPTY = new ValueStats(0, 0, 0, null, null);
+
+  public ValueStats plus(ValueStats other, Leaf leaf) {
+    return new ValueStats(
+        values + other.values,
+        nulls + other.nulls,
+        nans + other.nans,
+        min == null || (other.min != null && leaf.compare(other.min, min) < 0) ? other.min : min,
+        max == null || (other.max != null && leaf.compare(other.max, max) > 0) ? other.max : max);
+  }
+}
