@@ -1,0 +1,5 @@
+/** Flink's filters as Iceberg expressions. */
+@NullMarked
+package dev.frazil.flink.internal.filters;
+
+import org.jspecify.annotations.NullMarked;
