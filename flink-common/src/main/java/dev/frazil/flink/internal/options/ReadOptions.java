@@ -152,8 +152,7 @@ public final class ReadOptions {
               key("table.exec.iceberg.infer-source-parallelism")
                   .booleanType()
                   .defaultValue(true)
-                  .withDescription(
-                      "Batch: lower the source's parallelism when the table has too little work for it."))
+                  .withDescription("Batch: run one subtask for each split."))
           .inConfig("");
 
   public static final Option<Integer> INFER_PARALLELISM_MAX =
