@@ -42,7 +42,7 @@ public final class IoOptions {
       size(
           "frazil.io.jvm-budget",
           DEFAULTS.jvmBudgetBytes(),
-          "The same for all readers and writers of a JVM together.");
+          "The same for all readers and writers of a JVM together. Zero means a quarter of the heap.");
 
   public static final Option<Integer> RETRIES =
       count("frazil.io.retries", DEFAULTS.retries(), "Further tries of a failed request.");
@@ -75,7 +75,7 @@ public final class IoOptions {
         .requestBytes((int) options.bounded(REQUEST_SIZE, 1, Integer.MAX_VALUE))
         .readerBudgetBytes(options.bounded(READER_BUDGET, 1, Long.MAX_VALUE))
         .writerBudgetBytes(options.bounded(WRITER_BUDGET, 1, Long.MAX_VALUE))
-        .jvmBudgetBytes(options.bounded(JVM_BUDGET, 1, Long.MAX_VALUE))
+        .jvmBudgetBytes(options.bounded(JVM_BUDGET, 0, Long.MAX_VALUE))
         .retries((int) options.bounded(RETRIES, 0, Integer.MAX_VALUE))
         .retryBackoff(options.get(RETRY_BACKOFF))
         .stragglerDelay(options.get(STRAGGLER_DELAY))
