@@ -1,0 +1,205 @@
+package dev.frazil.flink.source;
+
+import dev.frazil.engine.ScanEngine;
+import dev.frazil.engine.internal.EngineChoice;
+import dev.frazil.flink.StartingStrategy;
+import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.Option;
+import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.options.ReadOptions;
+import dev.frazil.flink.internal.tables.OpenTable;
+import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.source.internal.ScanSource;
+import dev.frazil.flink.source.internal.scan.PlanSettings;
+import dev.frazil.flink.source.internal.scan.Projection;
+import dev.frazil.flink.source.internal.scan.RowChoice;
+import dev.frazil.flink.source.internal.scan.ScanSpec;
+import dev.frazil.flink.source.internal.scan.SnapshotChoice;
+import dev.frazil.io.IoRuntimeFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.data.RowData;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an Iceberg table, or follows its appends.
+ *
+ * <p>Rows are views of reused batches. With object reuse on, copy a row, or a string from it,
+ * before keeping it; with it off, Flink copies each row.
+ */
+public final class FrazilSource {
+  private FrazilSource() {}
+
+  public static Builder forRowData() {
+    return new Builder();
+  }
+
+  /** Collects a source's options. Most methods are shorthand for {@link #set}. */
+  public static final class Builder {
+    private static final int MAX_BATCH_ROWS = 1 << 20;
+
+    private final Map<String, String> given = new HashMap<>();
+    private @Nullable TableLoader loader;
+    private @Nullable ReadableConfig flinkConfig;
+    private @Nullable IoRuntimeFactory runtimeFactory;
+    private Projection projection = (table, schema, caseSensitive) -> schema;
+    private Expression filter = Expressions.alwaysTrue();
+
+    private Builder() {}
+
+    public Builder tableLoader(TableLoader table) {
+      this.loader = table;
+      return this;
+    }
+
+    /** Sets where options that are not given here are looked up; by default, the environment. */
+    public Builder flinkConfig(ReadableConfig config) {
+      this.flinkConfig = config;
+      return this;
+    }
+
+    /** Runs the source's IO on executors of your own. */
+    public Builder ioRuntime(IoRuntimeFactory factory) {
+      this.runtimeFactory = factory;
+      return this;
+    }
+
+    /** Sets any read or IO option by its name. */
+    public Builder set(String option, String value) {
+      given.put(option, value);
+      return this;
+    }
+
+    public Builder setAll(Map<String, String> options) {
+      given.putAll(options);
+      return this;
+    }
+
+    /** Reads these top-level columns, in this order. */
+    public Builder select(String... columns) {
+      List<String> names = List.of(columns);
+      this.projection =
+          (table, schema, caseSensitive) -> Projection.byName(schema, names, caseSensitive);
+      return this;
+    }
+
+    /** Reads these fields of the table's schema, nested ones too, or metadata columns. */
+    public Builder project(Schema fields) {
+      this.projection = (table, schema, caseSensitive) -> Projection.byId(table, fields);
+      return this;
+    }
+
+    /** Reads only the rows that match all these expressions, as Iceberg evaluates them. */
+    public Builder filters(List<Expression> filters) {
+      this.filter = filters.stream().reduce(Expressions.alwaysTrue(), Expressions::and);
+      return this;
+    }
+
+    /** Lets each subtask stop after this many rows. */
+    public Builder limit(long rows) {
+      return set(ReadOptions.LIMIT, rows);
+    }
+
+    public Builder caseSensitive(boolean caseSensitive) {
+      return set(ReadOptions.CASE_SENSITIVE, caseSensitive);
+    }
+
+    public Builder useSnapshotId(long snapshotId) {
+      return set(ReadOptions.SNAPSHOT_ID, snapshotId);
+    }
+
+    public Builder asOfTimestamp(long epochMillis) {
+      return set(ReadOptions.AS_OF_TIMESTAMP, epochMillis);
+    }
+
+    public Builder tag(String tag) {
+      return set(ReadOptions.TAG, tag);
+    }
+
+    public Builder branch(String branch) {
+      return set(ReadOptions.BRANCH, branch);
+    }
+
+    public Builder startSnapshotId(long snapshotId) {
+      return set(ReadOptions.START_SNAPSHOT_ID, snapshotId);
+    }
+
+    public Builder startSnapshotTimestamp(long epochMillis) {
+      return set(ReadOptions.START_SNAPSHOT_TIMESTAMP, epochMillis);
+    }
+
+    public Builder endSnapshotId(long snapshotId) {
+      return set(ReadOptions.END_SNAPSHOT_ID, snapshotId);
+    }
+
+    public Builder streaming(boolean streaming) {
+      return set(ReadOptions.STREAMING, streaming);
+    }
+
+    public Builder streamingStartingStrategy(StartingStrategy strategy) {
+      return set(ReadOptions.STARTING_STRATEGY, strategy);
+    }
+
+    public Builder monitorInterval(Duration interval) {
+      return set(ReadOptions.MONITOR_INTERVAL.key(), interval.toMillis() + " ms");
+    }
+
+    private <T> Builder set(Option<T> option, T value) {
+      return set(option.key(), String.valueOf(value));
+    }
+
+    /**
+     * Loads the table, checks the options against it, and returns a source for {@code fromSource}.
+     */
+    public Source<RowData, ?, ?> build() {
+      return new ScanSource(spec(options(new Configuration())), null);
+    }
+
+    /** Adds the source to a job, with no watermarks, and with a parallelism that fits the table. */
+    public DataStreamSource<RowData> buildStream(StreamExecutionEnvironment env) {
+      Options options = options(env.getConfiguration());
+      return new ScanSource(spec(options), null).addTo(env, options);
+    }
+
+    private Options options(ReadableConfig defaultConfig) {
+      return Options.of(given, flinkConfig == null ? defaultConfig : flinkConfig);
+    }
+
+    private ScanSpec spec(Options jobOptions) {
+      if (loader == null) {
+        throw new IllegalStateException("The source has no table. Call tableLoader first.");
+      }
+      TableAccess access = TableAccess.of(loader, jobOptions, runtimeFactory);
+      try (OpenTable open = access.open()) {
+        Table table = open.table();
+        Options options = jobOptions.withTableProperties(table.properties());
+        SnapshotChoice snapshots = SnapshotChoice.of(options);
+        String engine = options.get(ReadOptions.ENGINE);
+        EngineChoice.of(ScanEngine.class, engine);
+        return new ScanSpec(
+            access,
+            ScanSpec.uuidOf(table),
+            snapshots,
+            RowChoice.of(table, snapshots.schema(table), projection, filter, options),
+            PlanSettings.of(options),
+            engine,
+            (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
+      } catch (IOException e) {
+        throw new UncheckedIOException("Cannot close the catalog of table " + access, e);
+      }
+    }
+  }
+}

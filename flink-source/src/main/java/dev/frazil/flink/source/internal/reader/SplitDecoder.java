@@ -1,0 +1,168 @@
+package dev.frazil.flink.source.internal.reader;
+
+import dev.frazil.engine.internal.scan.ScanRequest;
+import dev.frazil.engine.internal.scan.TableScanner;
+import dev.frazil.flink.internal.tables.OpenTable;
+import dev.frazil.flink.source.internal.scan.RowChoice;
+import dev.frazil.flink.source.internal.scan.ScanSpec;
+import dev.frazil.flink.source.internal.split.ScanSplit;
+import dev.frazil.flink.source.internal.split.SplitFile;
+import dev.frazil.flink.source.internal.split.SplitTask;
+import dev.frazil.io.IoScope;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.flink.connector.base.source.reader.RecordsBySplits;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.apache.flink.util.IOUtils;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.mapping.NameMappingParser;
+
+/**
+ * Decodes splits in order on Flink's fetcher thread. Flink ends that thread whenever it is idle, so
+ * one decoder serves all of a subtask's fetchers in turn and lasts until {@link #release}.
+ */
+final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
+  private final RowChoice rows;
+  private final OpenTable open;
+  private final IoScope scope;
+  private final TableScanner scanner;
+  private final ReaderMetrics metrics;
+  private final Deque<ScanSplit> splits = new ArrayDeque<>();
+  // Flink's bounded queue between the two threads is what limits the number of batches.
+  private final Queue<DecodedRows> freeBatches = new ConcurrentLinkedQueue<>();
+  private int taskIndex;
+  private volatile boolean cancelled;
+
+  private SplitDecoder(ScanSpec spec, OpenTable open, ReaderMetrics metrics) {
+    this.rows = spec.rows();
+    this.open = open;
+    this.metrics = metrics;
+    this.scope = IoScope.open(open.table().io());
+    String mapping = rows.nameMappingJson();
+    this.scanner =
+        TableScanner.open(
+            new ScanRequest(
+                open.table(),
+                rows.schema(),
+                rows.projection(),
+                rows.filter(),
+                rows.caseSensitive(),
+                mapping == null ? null : NameMappingParser.fromJson(mapping),
+                spec.engine(),
+                spec.batchRows()),
+            scope);
+    if (rows.limit() != RowChoice.NO_LIMIT) {
+      scanner.setLimit(rows.limit());
+    }
+    metrics.watch(scope.stats());
+  }
+
+  static SplitDecoder open(ScanSpec spec, ReaderMetrics metrics) {
+    OpenTable open = spec.openTable();
+    try {
+      return new SplitDecoder(spec, open, metrics);
+    } catch (RuntimeException e) {
+      IOUtils.closeQuietly(open);
+      throw e;
+    }
+  }
+
+  @Override
+  public synchronized void handleSplitsChanges(SplitsChange<ScanSplit> change) {
+    if (cancelled) {
+      return;
+    }
+    for (ScanSplit split : change.splits()) {
+      splits.add(split);
+      long position = split.firstPosition();
+      for (SplitTask task : split.tasks()) {
+        scanner.add(task.toScanTask(spec(task.file()), rows.filter()), position);
+        position = 0;
+      }
+    }
+  }
+
+  private PartitionSpec spec(SplitFile file) {
+    Table table = open.table();
+    if (!table.specs().containsKey(file.specId())) {
+      table.refresh();
+    }
+    return Objects.requireNonNull(
+        table.specs().get(file.specId()),
+        () ->
+            "Cannot read %s: table %s no longer has its partition spec %d"
+                .formatted(file.location(), table.name(), file.specId()));
+  }
+
+  @Override
+  public synchronized RecordsWithSplitIds<DecodedRows> fetch() throws IOException {
+    try {
+      return cancelled || splits.isEmpty() ? finished(Set.of()) : decode(splits.getFirst());
+    } catch (IOException | RuntimeException e) {
+      if (cancelled) {
+        return finished(Set.of());
+      }
+      throw e;
+    }
+  }
+
+  private RecordsWithSplitIds<DecodedRows> decode(ScanSplit split) throws IOException {
+    metrics.fetched();
+    DecodedRows decoded = freeBatches.poll();
+    if (decoded == null) {
+      decoded =
+          new DecodedRows(scanner.newBatch(), rows.projection().columns().size(), freeBatches::add);
+    }
+    for (; taskIndex < split.tasks().size(); taskIndex++) {
+      if (scanner.next(decoded.batch())) {
+        return decoded.from(split.splitId(), taskIndex);
+      }
+      metrics.countFiles(scanner.filesByEngine());
+    }
+    decoded.recycle();
+    splits.removeFirst();
+    taskIndex = 0;
+    return finished(Set.of(split.splitId()));
+  }
+
+  private static RecordsWithSplitIds<DecodedRows> finished(Set<String> splitIds) {
+    return new RecordsBySplits<>(Map.of(), splitIds);
+  }
+
+  @Override
+  public void wakeUp() {
+    // A fetch waits only for bytes that it needs, and only cancel may cut that short.
+  }
+
+  @Override
+  public void pauseOrResumeSplits(Collection<ScanSplit> pause, Collection<ScanSplit> resume) {
+    // Splits are read one after another, so holding one back would hold back all.
+  }
+
+  @Override
+  public void close() {
+    // The next fetcher goes on with this decoder.
+  }
+
+  /** Ends a fetch that waits for storage, from any thread. */
+  void cancel() {
+    cancelled = true;
+    scope.close();
+  }
+
+  synchronized void release() throws IOException {
+    try (open) {
+      scanner.close();
+    }
+  }
+}
