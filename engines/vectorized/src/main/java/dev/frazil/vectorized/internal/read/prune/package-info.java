@@ -1,0 +1,5 @@
+/** Rules out row groups and pages that cannot match a filter. */
+@NullMarked
+package dev.frazil.vectorized.internal.read.prune;
+
+import org.jspecify.annotations.NullMarked;
