@@ -1,0 +1,165 @@
+package dev.frazil.flink.sink;
+
+import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.Option;
+import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.options.WriteOptions;
+import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.sink.internal.SinkRequest;
+import dev.frazil.flink.sink.internal.SinkTopology;
+import dev.frazil.io.IoRuntimeFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.iceberg.DistributionMode;
+import org.apache.iceberg.expressions.Expression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a stream of inserts to an Iceberg table, each row once. It commits at every checkpoint,
+ * and at the end of a bounded input.
+ *
+ * <pre>{@code
+ * FrazilSink.forRowData(rows)
+ *     .tableLoader(TableLoader.fromCatalog(catalog, TableIdentifier.of("db", "events")))
+ *     .distributionMode(DistributionMode.HASH)
+ *     .append();
+ * }</pre>
+ */
+public final class FrazilSink {
+  private FrazilSink() {}
+
+  public static Builder forRowData(DataStream<RowData> rows) {
+    return new Builder(rows);
+  }
+
+  /** A named method and {@link #set} write the same options, and the last call wins. */
+  public static final class Builder {
+    private final DataStream<RowData> rows;
+    private final Map<String, String> options = new HashMap<>();
+    private final Map<String, String> snapshotProperties = new HashMap<>();
+    private ReadableConfig flinkConf;
+    private @Nullable TableLoader tableLoader;
+    private @Nullable RowType input;
+    private @Nullable Expression overwriteFilter;
+    private @Nullable IoRuntimeFactory ioRuntime;
+
+    private Builder(DataStream<RowData> rows) {
+      this.rows = rows;
+      this.flinkConf = rows.getExecutionEnvironment().getConfiguration();
+    }
+
+    /** Names the table, which must exist. */
+    public Builder tableLoader(TableLoader loader) {
+      this.tableLoader = loader;
+      return this;
+    }
+
+    /** Sets a write option. It wins over Flink's configuration and the table's properties. */
+    public Builder set(String key, String value) {
+      options.put(key, Objects.requireNonNull(value, () -> "Option " + key + " is null"));
+      return this;
+    }
+
+    public Builder setAll(Map<String, String> values) {
+      values.forEach(this::set);
+      return this;
+    }
+
+    private Builder set(Option<?> option, Object value) {
+      return set(option.key(), value.toString());
+    }
+
+    /** Replaces the environment's configuration as the place where options are looked up next. */
+    public Builder flinkConf(ReadableConfig config) {
+      this.flinkConf = config;
+      return this;
+    }
+
+    /**
+     * Declares the rows' physical columns, which are matched to the table's by name. A column that
+     * they lack gets its default, or null. Without this, rows have the table's columns and types.
+     */
+    public Builder resolvedSchema(ResolvedSchema schema) {
+      this.input = (RowType) schema.toPhysicalRowDataType().getLogicalType();
+      return this;
+    }
+
+    /** Commits to this branch, which starts from the main branch if it does not exist. */
+    public Builder toBranch(String branch) {
+      return set(WriteOptions.BRANCH, branch);
+    }
+
+    /** Tells this sink's state from that of the job's other sinks. Keep it across upgrades. */
+    public Builder uidSuffix(String suffix) {
+      return set(WriteOptions.UID_SUFFIX, suffix);
+    }
+
+    /** Sets the number of writers. Without this, they have the input's parallelism. */
+    public Builder writeParallelism(int writers) {
+      return set(WriteOptions.PARALLELISM, writers);
+    }
+
+    public Builder distributionMode(DistributionMode mode) {
+      return set(WriteOptions.DISTRIBUTION_MODE, mode);
+    }
+
+    /**
+     * Replaces the partitions that get rows, in one snapshot at the end of a bounded input. An
+     * unpartitioned table is replaced as a whole, even by no rows.
+     */
+    public Builder overwrite(boolean enabled) {
+      this.overwriteFilter = null;
+      return set(WriteOptions.OVERWRITE, enabled);
+    }
+
+    /**
+     * Replaces the partitions that match, whether they get rows or not, in one snapshot at the end
+     * of a bounded input. The filter must select whole partitions, and every row must match it.
+     */
+    public Builder overwrite(Expression partitionFilter) {
+      this.overwriteFilter = Objects.requireNonNull(partitionFilter);
+      return set(WriteOptions.OVERWRITE, true);
+    }
+
+    /** Adds an entry to the summary of each snapshot. */
+    public Builder setSnapshotProperty(String key, String value) {
+      snapshotProperties.put(
+          key, Objects.requireNonNull(value, () -> "Snapshot property " + key + " is null"));
+      return this;
+    }
+
+    public Builder snapshotProperties(Map<String, String> properties) {
+      properties.forEach(this::setSnapshotProperty);
+      return this;
+    }
+
+    /** Runs the sink's storage calls on a runtime of the caller's making. */
+    public Builder ioRuntime(IoRuntimeFactory factory) {
+      this.ioRuntime = factory;
+      return this;
+    }
+
+    /** Loads the table, checks the request against it, and adds the sink to the job. */
+    public DataStreamSink<RowData> append() {
+      if (tableLoader == null) {
+        throw new IllegalStateException("The sink has no table. Call tableLoader before append.");
+      }
+      Options parsed = Options.of(options, flinkConf);
+      return SinkTopology.attach(
+          rows,
+          new SinkRequest(
+              TableAccess.of(tableLoader, parsed, ioRuntime),
+              parsed,
+              input,
+              overwriteFilter,
+              snapshotProperties));
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.frazil.flink.sink.internal;
+
+import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.tables.TableAccess;
+import java.util.Map;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.iceberg.expressions.Expression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asked of the builder.
+ *
+ * @param input the type of the rows, or null if it is the table's
+ * @param overwriteFilter the rows to replace, if they are named by a filter
+ */
+public record SinkRequest(
+    TableAccess access,
+    Options options,
+    @Nullable RowType input,
+    @Nullable Expression overwriteFilter,
+    Map<String, String> snapshotProperties) {}

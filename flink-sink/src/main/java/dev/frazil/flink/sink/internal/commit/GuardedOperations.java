@@ -1,0 +1,89 @@
+package dev.frazil.flink.sink.internal.commit;
+
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.encryption.EncryptionManager;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/**
+ * A table's operations for one commit. Each of Iceberg's attempts refreshes and then builds on what
+ * it got, so the guard sees the base of every attempt, and the stamp goes into the same atomic swap
+ * as the snapshot.
+ */
+final class GuardedOperations implements TableOperations {
+  private final TableOperations delegate;
+  private final Consumer<TableMetadata> guard;
+  private final UnaryOperator<TableMetadata> stamp;
+  private boolean landed;
+
+  /** The guard stops the commit by throwing, and must not throw a {@code CleanableFailure}. */
+  GuardedOperations(
+      TableOperations delegate, Consumer<TableMetadata> guard, UnaryOperator<TableMetadata> stamp) {
+    this.delegate = delegate;
+    this.guard = guard;
+    this.stamp = stamp;
+  }
+
+  @Override
+  public TableMetadata refresh() {
+    if (landed) {
+      return delegate.current();
+    }
+    TableMetadata base = delegate.refresh();
+    guard.accept(base);
+    return base;
+  }
+
+  @Override
+  public void commit(TableMetadata base, TableMetadata updated) {
+    try {
+      delegate.commit(base, stamp.apply(updated));
+      landed = true;
+    } catch (CommitFailedException e) {
+      // A client that sends a request again conflicts with its own first one. If that was the last
+      // attempt, Iceberg would now delete manifests that are live.
+      refresh();
+      throw e;
+    }
+  }
+
+  /** Lets Iceberg delete an attempt's manifests only when that attempt is known to have failed. */
+  @Override
+  public boolean requireStrictCleanup() {
+    return true;
+  }
+
+  @Override
+  public TableMetadata current() {
+    return delegate.current();
+  }
+
+  @Override
+  public FileIO io() {
+    return delegate.io();
+  }
+
+  @Override
+  public EncryptionManager encryption() {
+    return delegate.encryption();
+  }
+
+  @Override
+  public String metadataFileLocation(String fileName) {
+    return delegate.metadataFileLocation(fileName);
+  }
+
+  @Override
+  public LocationProvider locationProvider() {
+    return delegate.locationProvider();
+  }
+
+  @Override
+  public long newSnapshotId() {
+    return delegate.newSnapshotId();
+  }
+}

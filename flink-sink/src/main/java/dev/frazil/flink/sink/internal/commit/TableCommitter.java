@@ -1,0 +1,200 @@
+package dev.frazil.flink.sink.internal.commit;
+
+import static org.apache.iceberg.TableProperties.COMMIT_MAX_RETRY_WAIT_MS;
+import static org.apache.iceberg.TableProperties.COMMIT_MAX_RETRY_WAIT_MS_DEFAULT;
+import static org.apache.iceberg.TableProperties.COMMIT_MIN_RETRY_WAIT_MS;
+import static org.apache.iceberg.TableProperties.COMMIT_MIN_RETRY_WAIT_MS_DEFAULT;
+import static org.apache.iceberg.TableProperties.COMMIT_NUM_RETRIES;
+import static org.apache.iceberg.TableProperties.COMMIT_NUM_RETRIES_DEFAULT;
+import static org.apache.iceberg.TableProperties.COMMIT_TOTAL_RETRY_TIME_MS;
+import static org.apache.iceberg.TableProperties.COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT;
+
+import dev.frazil.flink.internal.options.WriteOptions;
+import dev.frazil.flink.internal.options.WriteOptions.OnMissingFiles;
+import dev.frazil.flink.internal.options.WriteOptions.OnUnknownCommit;
+import dev.frazil.flink.internal.tables.OpenTable;
+import dev.frazil.flink.sink.internal.target.SinkTarget;
+import dev.frazil.flink.sink.internal.target.TableHandle;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.EnvironmentContext;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.metrics.LoggingMetricsReporter;
+import org.apache.iceberg.util.Tasks;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lands each pending commit as one snapshot, unless the {@link Ledger} shows that it has landed.
+ * Flink calls it in checkpoint order. It never deletes a data file.
+ */
+public final class TableCommitter implements Committer<PendingCommit> {
+  private static final Logger LOG = LoggerFactory.getLogger(TableCommitter.class);
+  private static final int MISSING_FILES_NAMED = 3;
+
+  private final SinkTarget target;
+  private final CommitPolicy policy;
+  private final long restoredCheckpoint;
+  private final TableHandle handle;
+  private final CommitterMetrics metrics;
+
+  /** Ends a commit that has nothing left to do. */
+  private static final class Settled extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  public TableCommitter(
+      SinkTarget target, CommitPolicy policy, OptionalLong restoredCheckpoint, MetricGroup group) {
+    this.target = target;
+    this.policy = policy;
+    this.restoredCheckpoint = restoredCheckpoint.orElse(Long.MIN_VALUE);
+    this.handle = new TableHandle(target);
+    this.metrics = new CommitterMetrics(group, target.name());
+    EnvironmentContext.put(EnvironmentContext.ENGINE_NAME, "flink");
+    EnvironmentContext.put(EnvironmentContext.ENGINE_VERSION, EnvironmentInformation.getVersion());
+  }
+
+  @Override
+  public void commit(Collection<CommitRequest<PendingCommit>> requests) throws IOException {
+    for (CommitRequest<PendingCommit> request : requests) {
+      if (!commit(request.getCommittable())) {
+        request.signalAlreadyCommitted();
+      }
+    }
+  }
+
+  /** Returns false if an earlier call, by this committer or another, had settled the commit. */
+  public boolean commit(PendingCommit commit) throws IOException {
+    target.identity().checkOwns(commit.table());
+    long start = System.nanoTime();
+    OpenTable open = handle.openFresh();
+    TableOperations operations = ((HasTableOperations) open.table()).operations();
+    boolean isNew = !isSettled(commit, operations.refresh());
+    if (isNew) {
+      List<DataFile> files = List.of();
+      try {
+        files = files(open, operations, commit);
+        land(open, operations, commit, files);
+      } catch (Settled e) {
+        LOG.info("An attempt at {} turned out to have landed", commit);
+      }
+      metrics.committed(files, System.nanoTime() - start);
+    } else {
+      LOG.info("Passing over {}, which is settled", commit);
+    }
+    StagedManifests.delete(open.table(), commit.manifests());
+    return isNew;
+  }
+
+  private boolean isSettled(PendingCommit commit, TableMetadata base) {
+    return switch (new Ledger(base).lookUp(commit.id())) {
+      case LANDED -> true;
+      case NOT_LANDED -> false;
+      case FORGOTTEN -> decideForgotten(commit);
+    };
+  }
+
+  private boolean decideForgotten(PendingCommit commit) {
+    String problem =
+        "Cannot tell whether %s has landed: so many runs have committed since that the table has forgotten it."
+            .formatted(commit);
+    String option = WriteOptions.ON_UNKNOWN_COMMIT.key();
+    if (policy.onUnknown() == OnUnknownCommit.FAIL) {
+      throw new IllegalStateException(
+          "%s Set %s to 'skip' if the table has its rows, or to 'commit' if it lacks them."
+              .formatted(problem, option));
+    }
+    LOG.warn("{} Doing as {} says: {}", problem, option, policy.onUnknown());
+    return policy.onUnknown() == OnUnknownCommit.SKIP;
+  }
+
+  private void guard(PendingCommit commit, TableMetadata base) {
+    if (isSettled(commit, base)) {
+      throw new Settled();
+    }
+  }
+
+  private List<DataFile> files(OpenTable open, TableOperations operations, PendingCommit commit)
+      throws IOException {
+    boolean isOld = commit.holdsRestoredFiles() || commit.id().checkpoint() <= restoredCheckpoint;
+    CommitFiles files = CommitFiles.read(open, commit, isOld);
+    List<String> missing = files.missing();
+    if (missing.isEmpty()) {
+      return files.present();
+    }
+    // A committer from before the failover may just have landed it and cleaned up.
+    guard(commit, operations.refresh());
+    String problem =
+        "The table lacks %s, and %d of its files no longer exist, among them %s."
+            .formatted(
+                commit, missing.size(), missing.stream().limit(MISSING_FILES_NAMED).toList());
+    if (policy.onMissingFiles() == OnMissingFiles.FAIL) {
+      throw new IllegalStateException(
+          ("%s Was an orphan removal run since? Bring the files back, restore an earlier"
+                  + " checkpoint, or set %s to 'skip' to go on without their rows.")
+              .formatted(problem, WriteOptions.ON_MISSING_FILES.key()));
+    }
+    LOG.warn("{} Going on without their rows: {}", problem, missing);
+    return files.present();
+  }
+
+  /** Iceberg retries conflicts. An unknown outcome is retried here, which the guard makes safe. */
+  private void land(
+      OpenTable open, TableOperations operations, PendingCommit commit, List<DataFile> files) {
+    TableMetadata table = operations.current();
+    try {
+      Tasks.foreach(commit)
+          .retry(table.propertyAsInt(COMMIT_NUM_RETRIES, COMMIT_NUM_RETRIES_DEFAULT))
+          .exponentialBackoff(
+              table.propertyAsInt(COMMIT_MIN_RETRY_WAIT_MS, COMMIT_MIN_RETRY_WAIT_MS_DEFAULT),
+              table.propertyAsInt(COMMIT_MAX_RETRY_WAIT_MS, COMMIT_MAX_RETRY_WAIT_MS_DEFAULT),
+              table.propertyAsInt(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT),
+              2.0)
+          .onlyRetryOn(CommitStateUnknownException.class)
+          .run(pending -> prepare(open, operations, pending, files).commit());
+    } catch (ValidationException e) {
+      throw new IllegalStateException(
+          "The table refuses %s, and is unchanged: %s".formatted(commit, e.getMessage()), e);
+    }
+  }
+
+  private SnapshotUpdate<?> prepare(
+      OpenTable open, TableOperations operations, PendingCommit commit, List<DataFile> files) {
+    Table guarded =
+        new BaseTable(
+            new GuardedOperations(
+                operations,
+                base -> guard(commit, base),
+                updated -> new Ledger(updated).with(commit.id(), policy.retainedRuns())),
+            open.table().name(),
+            open.table() instanceof BaseTable base
+                ? base.reporter()
+                : LoggingMetricsReporter.instance());
+    SnapshotUpdate<?> update = commit.change().prepare(guarded, files);
+    update.toBranch(commit.branch());
+    update.scanManifestsWith(open.planningPool());
+    update.writeManifestsWith(open.planningPool(), target.access().planningThreads());
+    commit.summary().forEach(update::set);
+    update.set(SummaryKeys.RUN_ID, commit.id().run().toString());
+    update.set(SummaryKeys.CHECKPOINT_ID, Long.toString(commit.id().checkpoint()));
+    return update;
+  }
+
+  @Override
+  public void close() throws IOException {
+    handle.close();
+  }
+}

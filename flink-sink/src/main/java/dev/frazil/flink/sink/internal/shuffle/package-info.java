@@ -1,0 +1,5 @@
+/** Routes rows to writers. */
+@NullMarked
+package dev.frazil.flink.sink.internal.shuffle;
+
+import org.jspecify.annotations.NullMarked;
