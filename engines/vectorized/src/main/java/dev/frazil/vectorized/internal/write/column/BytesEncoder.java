@@ -1,9 +1,9 @@
 package dev.frazil.vectorized.internal.write.column;
 
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.engine.batch.BytesVector;
 import dev.frazil.engine.batch.Vector;
 import dev.frazil.vectorized.internal.write.encoding.BytesDictionary;
-import dev.frazil.vectorized.internal.write.encoding.LittleEndian;
 import java.math.BigInteger;
 import java.util.Arrays;
 

@@ -1,6 +1,6 @@
 package dev.frazil.vectorized.internal.write.column;
 
-import dev.frazil.vectorized.internal.write.encoding.LittleEndian;
+import dev.frazil.vectorized.internal.LittleEndian;
 import java.util.Arrays;
 
 /** Finds the least and greatest of values in one array. Their first eight bytes mostly decide. */

@@ -1,6 +1,6 @@
 package dev.frazil.vectorized.internal.write.column;
 
-import dev.frazil.vectorized.internal.write.encoding.LittleEndian;
+import dev.frazil.vectorized.internal.LittleEndian;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.iceberg.types.Types;

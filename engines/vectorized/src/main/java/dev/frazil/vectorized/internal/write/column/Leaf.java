@@ -1,7 +1,7 @@
 package dev.frazil.vectorized.internal.write.column;
 
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.write.encoding.BloomFilter;
-import dev.frazil.vectorized.internal.write.encoding.LittleEndian;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.iceberg.types.Type;

@@ -1,8 +1,8 @@
 package dev.frazil.vectorized.internal.write.column;
 
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.write.encoding.ByteSink;
 import dev.frazil.vectorized.internal.write.encoding.Compressor;
-import dev.frazil.vectorized.internal.write.encoding.LittleEndian;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.zip.CRC32;

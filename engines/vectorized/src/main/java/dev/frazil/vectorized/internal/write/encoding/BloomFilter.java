@@ -1,5 +1,8 @@
 package dev.frazil.vectorized.internal.write.encoding;
 
+import dev.frazil.vectorized.internal.BloomBlocks;
+import dev.frazil.vectorized.internal.XxHash64;
+import dev.frazil.vectorized.internal.LittleEndian;
 import java.util.Arrays;
 
 /**
@@ -8,11 +11,8 @@ import java.util.Arrays;
  */
 public final class BloomFilter {
   private static final int BLOCK_BYTES = 32;
-  private static final int BLOCK_WORDS = 8;
+  private static final int BLOCK_WORDS = BloomBlocks.WORDS;
   private static final int MAX_BYTES = 128 << 20;
-  private static final int[] SALTS = {
-    0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
-  };
 
   private final Sizing sizing;
   private long[] hashes = new long[0];
@@ -102,9 +102,9 @@ public final class BloomFilter {
   }
 
   private void set(long hash) {
-    int block = (int) (((hash >>> 32) * (words.length / BLOCK_WORDS)) >>> 32);
+    int first = BloomBlocks.firstWord(hash, words.length);
     for (int word = 0; word < BLOCK_WORDS; word++) {
-      words[block * BLOCK_WORDS + word] |= 1 << (((int) hash * SALTS[word]) >>> 27);
+      words[first + word] |= BloomBlocks.bit(hash, word);
     }
   }
 

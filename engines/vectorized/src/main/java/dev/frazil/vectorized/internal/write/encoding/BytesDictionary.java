@@ -1,5 +1,6 @@
 package dev.frazil.vectorized.internal.write.encoding;
 
+import dev.frazil.vectorized.internal.LittleEndian;
 import java.util.Arrays;
 
 /**

@@ -1,4 +1,4 @@
-package dev.frazil.vectorized.internal.write.encoding;
+package dev.frazil.vectorized.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

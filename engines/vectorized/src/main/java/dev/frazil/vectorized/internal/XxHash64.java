@@ -1,7 +1,7 @@
-package dev.frazil.vectorized.internal.write.encoding;
+package dev.frazil.vectorized.internal;
 
 /** The 64-bit xxHash with a seed of zero, which Parquet's bloom filters prescribe. */
-final class XxHash64 {
+public final class XxHash64 {
   private static final long PRIME_1 = 0x9E3779B185EBCA87L;
   private static final long PRIME_2 = 0xC2B2AE3D27D4EB4FL;
   private static final long PRIME_3 = 0x165667B19E3779F9L;
@@ -11,7 +11,7 @@ final class XxHash64 {
 
   private XxHash64() {}
 
-  static long hash(byte[] data, int start, int length) {
+  public static long hash(byte[] data, int start, int length) {
     int end = start + length;
     int position = end - length % STRIPE;
     long hash = (length < STRIPE ? PRIME_5 : stripes(data, start, position)) + length;
