@@ -62,7 +62,8 @@ final class IcebergMetrics {
       }
       byte[] min = stats[index].min();
       byte[] max = stats[index].max();
-      if (isField && min != null && max != null && !(modes[index] instanceof MetricsModes.Counts)) {
+      boolean wantsBounds = isField && !(modes[index] instanceof MetricsModes.Counts);
+      if (wantsBounds && min != null && max != null && stats[index].hasAgreedOrder()) {
         int length =
             modes[index] instanceof MetricsModes.Truncate mode ? mode.length() : Integer.MAX_VALUE;
         types.put(id, leaf.type());

@@ -21,9 +21,9 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.hadoop.ColumnIndexValidator;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -33,6 +33,7 @@ import org.apache.parquet.io.LocalInputFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What readers prune and verify by: the page index, statistics and checksums. */
@@ -110,18 +111,21 @@ class FileStructureTest {
         .isEqualTo(NormalForm.rows(schema, records));
   }
 
-  @Test
-  void icebergsPlannerKeepsAFileForEachOfItsUuids() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"1, 1, true", "-1, 1, false", "0, -1, false"})
+  void icebergsReaderFindsEachUuid(long high, long low, boolean hasBounds) throws IOException {
     Schema schema = new Schema(required(1, "key", Types.UUIDType.get()));
-    List<UUID> keys = List.of(new UUID(1, 1), new UUID(Long.MAX_VALUE, 0), new UUID(-5, 0));
-    List<Record> records = keys.stream().map(key -> Writes.record(schema, key)).toList();
-    DataFile file = write(schema, Map.of(), records);
-    DataFile theirs = Reference.write(TempTables.create(folder, schema), records).get(0);
-    System.out.println("THEIRS " + keys.stream().map(key -> new InclusiveMetricsEvaluator(schema, Expressions.equal("key", key)).eval(theirs)).toList());
+    List<UUID> keys = List.of(new UUID(0, 5), new UUID(high, low), new UUID(Long.MAX_VALUE, 0));
+    Table table = TempTables.create(folder, schema);
+    List<DataFile> files =
+        Writes.write(table, keys.stream().map(key -> Writes.record(schema, key)).toList());
+    Reference.commit(table, files);
 
-    assertThat(keys)
-        .allMatch(
-            key -> new InclusiveMetricsEvaluator(schema, Expressions.equal("key", key)).eval(file));
+    assertThat(files.get(0).lowerBounds().containsKey(1)).isEqualTo(hasBounds);
+    for (UUID key : keys) {
+      assertThat(Reference.read(IcebergGenerics.read(table).where(Expressions.equal("key", key))))
+          .hasSize(1);
+    }
   }
 
   private DataFile write(Schema schema, Map<String, String> properties, List<Record> records)

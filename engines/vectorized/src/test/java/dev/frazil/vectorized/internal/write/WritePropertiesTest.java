@@ -66,7 +66,11 @@ class WritePropertiesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "zstd, ZSTD", "GZIP, GZIP", "snappy, SNAPPY", "lz4, LZ4_RAW", "uncompressed, UNCOMPRESSED"
+    "zstd, ZSTD",
+    "GZIP, GZIP",
+    "snappy, SNAPPY",
+    "lz4, LZ4_RAW",
+    "uncompressed, UNCOMPRESSED"
   })
   void codec(String name, CompressionCodecName codec) throws IOException {
     assertThat(chunk(write("compression-codec", name), TEXT).getCodec()).isEqualTo(codec);

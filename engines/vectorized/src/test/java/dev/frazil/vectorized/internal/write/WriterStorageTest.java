@@ -77,7 +77,12 @@ class WriterStorageTest {
     assertThat(
             RecordingFile.readAllEvents(samples).stream()
                 .filter(WriterStorageTest::isEncoding)
-                .map(event -> event.getThread(event.hasField("sampledThread") ? "sampledThread" : "eventThread").getJavaName()))
+                .map(
+                    event ->
+                        event
+                            .getThread(
+                                event.hasField("sampledThread") ? "sampledThread" : "eventThread")
+                            .getJavaName()))
         .containsOnly(Thread.currentThread().getName());
   }
 

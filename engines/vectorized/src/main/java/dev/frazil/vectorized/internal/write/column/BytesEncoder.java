@@ -1,11 +1,12 @@
 package dev.frazil.vectorized.internal.write.column;
 
-import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.engine.batch.BytesVector;
 import dev.frazil.engine.batch.Vector;
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.write.encoding.BytesDictionary;
 import java.math.BigInteger;
 import java.util.Arrays;
+import org.apache.iceberg.types.Types;
 
 /**
  * Encodes strings, binary and values of a fixed length. The last get no dictionary, as Iceberg's
@@ -96,7 +97,22 @@ final class BytesEncoder extends ValueEncoder<BytesDictionary> {
       Decimals.checkPrecision(leaf, new BigInteger(min));
       Decimals.checkPrecision(leaf, new BigInteger(max));
     }
-    return new ValueStats((long) count + nulls, nulls, 0, min, max);
+    return new ValueStats(
+        (long) count + nulls,
+        nulls,
+        0,
+        min,
+        max,
+        leaf.type() instanceof Types.UUIDType ? uuidSigns() : 0);
+  }
+
+  private int uuidSigns() {
+    byte[] bytes = plain.array();
+    int seen = 0;
+    for (int position = 0; position < plain.size(); position += width) {
+      seen |= 1 << (((bytes[position] >> 6) & 2) | ((bytes[position + Long.BYTES] >> 7) & 1));
+    }
+    return seen;
   }
 
   private BytesRange rangeOfPlain() {

@@ -1,11 +1,11 @@
 package dev.frazil.vectorized.internal.write.column;
 
-import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.engine.batch.DoubleVector;
 import dev.frazil.engine.batch.FloatVector;
 import dev.frazil.engine.batch.IntVector;
 import dev.frazil.engine.batch.LongVector;
 import dev.frazil.engine.batch.Vector;
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.write.encoding.NumberDictionary;
 import java.math.BigInteger;
 import java.util.Arrays;

@@ -14,7 +14,7 @@ final class StoredBounds {
   static Statistics ofChunk(Leaf leaf, ValueStats stats) {
     Statistics stored = new Statistics().setNull_count(stats.nulls());
     // Engines disagree on where NaN sorts, so bounds beside one would mislead some of them.
-    if (stats.min() != null && stats.max() != null && stats.nans() == 0) {
+    if (stats.min() != null && stats.max() != null && stats.nans() == 0 && stats.hasAgreedOrder()) {
       byte[] min = lower(leaf, stats.min(), MAX_CHUNK_BOUND_BYTES);
       byte[] max = upper(leaf, stats.max(), MAX_CHUNK_BOUND_BYTES);
       stored

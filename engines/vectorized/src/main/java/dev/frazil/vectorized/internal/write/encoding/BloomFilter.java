@@ -1,8 +1,8 @@
 package dev.frazil.vectorized.internal.write.encoding;
 
 import dev.frazil.vectorized.internal.BloomBlocks;
-import dev.frazil.vectorized.internal.XxHash64;
 import dev.frazil.vectorized.internal.LittleEndian;
+import dev.frazil.vectorized.internal.XxHash64;
 import java.util.Arrays;
 
 /**

@@ -1,6 +1,7 @@
 package dev.frazil.vectorized.internal.write.encoding;
 
 import dev.frazil.vectorized.internal.LittleEndian;
+
 /** A dictionary of four- or eight-byte values, each of which is its own key. */
 public final class NumberDictionary extends Dictionary {
   private final int width;

@@ -1,6 +1,7 @@
 package dev.frazil.vectorized.internal.write.encoding;
 
 import dev.frazil.vectorized.internal.LittleEndian;
+
 /** Parquet's hybrid of runs and bit-packed groups, for levels and dictionary ids. */
 public final class RunLengthEncoder {
   private static final int GROUP = 8;
