@@ -40,14 +40,17 @@ public final class FooterChecksum {
 
   /** Returns false if the footer has a checksum and its bytes do not match it. */
   public static boolean holds(FileMetaData footer, byte[] bytes) {
-    // Tools that rewrite a file copy its entries, and put their own name in.
-    if (footer.created_by == null
-        || !footer.created_by.regionMatches(true, 0, WRITER, 0, WRITER.length())) {
+    if (!isFrazils(footer)) {
       return true;
     }
     int value = valueOffset(bytes);
     return value < 0
         || Arrays.equals(digits(bytes, value), 0, DIGITS, bytes, value, value + DIGITS);
+  }
+
+  /** Tools that rewrite a file copy its entries, which then are stale, and put their name in. */
+  static boolean isFrazils(FileMetaData footer) {
+    return footer.created_by != null && footer.created_by.startsWith(WRITER);
   }
 
   private static int valueOffset(byte[] bytes) {
