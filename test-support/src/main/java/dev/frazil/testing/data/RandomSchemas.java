@@ -94,10 +94,14 @@ public final class RandomSchemas {
   }
 
   private NestedField field(Type type) {
-    int id = ++lastId;
+    int id = nextId();
     return optional()
         ? NestedField.optional(id, "c" + id, type)
         : NestedField.required(id, "c" + id, type);
+  }
+
+  private int nextId() {
+    return ++lastId;
   }
 
   private boolean optional() {
@@ -118,12 +122,12 @@ public final class RandomSchemas {
       case 0 -> Types.StructType.of(fields(1 + random.nextInt(3), depth - 1));
       case 1 ->
           optional()
-              ? Types.ListType.ofOptional(++lastId, type(depth - 1))
-              : Types.ListType.ofRequired(++lastId, type(depth - 1));
+              ? Types.ListType.ofOptional(nextId(), type(depth - 1))
+              : Types.ListType.ofRequired(nextId(), type(depth - 1));
       default ->
           optional()
-              ? Types.MapType.ofOptional(++lastId, ++lastId, key(), type(depth - 1))
-              : Types.MapType.ofRequired(++lastId, ++lastId, key(), type(depth - 1));
+              ? Types.MapType.ofOptional(nextId(), nextId(), key(), type(depth - 1))
+              : Types.MapType.ofRequired(nextId(), nextId(), key(), type(depth - 1));
     };
   }
 
