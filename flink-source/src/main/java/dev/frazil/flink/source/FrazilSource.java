@@ -102,7 +102,10 @@ public final class FrazilSource {
       return this;
     }
 
-    /** Reads only the rows that match all these expressions, as Iceberg evaluates them. */
+    /**
+     * Reads only the rows that match all these expressions. Null is neither less nor greater than a
+     * value, and NaN is the greatest value.
+     */
     public Builder filters(List<Expression> filters) {
       this.filter = filters.stream().reduce(Expressions.alwaysTrue(), Expressions::and);
       return this;

@@ -90,8 +90,10 @@ public final class IcebergTypes {
   private Type map(LogicalType key, LogicalType value, String column) {
     Type keyType = type(key, column + ".key");
     Type valueType = type(value, column + ".value");
+    int keyId = ++lastId;
+    int valueId = ++lastId;
     return value.isNullable()
-        ? Types.MapType.ofOptional(++lastId, ++lastId, keyType, valueType)
-        : Types.MapType.ofRequired(++lastId, ++lastId, keyType, valueType);
+        ? Types.MapType.ofOptional(keyId, valueId, keyType, valueType)
+        : Types.MapType.ofRequired(keyId, valueId, keyType, valueType);
   }
 }

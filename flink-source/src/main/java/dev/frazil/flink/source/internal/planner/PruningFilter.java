@@ -1,21 +1,21 @@
 package dev.frazil.flink.source.internal.planner;
 
+import dev.frazil.flink.source.internal.scan.PredicateRewrite;
 import dev.frazil.flink.source.internal.scan.RowChoice;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.ExpressionVisitors;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.UnboundPredicate;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Iceberg plans by column name, in the table's schema and in the snapshot's, while a job's filter
- * speaks of the schema that the job was built with. So only predicates on columns that are the same
- * in all of them may prune files. Readers apply the whole filter.
+ * The part of a job's filter that Iceberg's planner can prune files by without losing a row.
+ * Readers apply the whole filter.
  */
-final class PruningFilter extends ExpressionVisitors.ExpressionVisitor<Expression> {
+final class PruningFilter {
   private final RowChoice rows;
   private final List<Schema> planningSchemas;
 
@@ -25,45 +25,38 @@ final class PruningFilter extends ExpressionVisitors.ExpressionVisitor<Expressio
   }
 
   static Expression of(RowChoice rows, List<Schema> planningSchemas) {
-    return ExpressionVisitors.visit(
-        Expressions.rewriteNot(rows.filter()), new PruningFilter(rows, planningSchemas));
+    return PredicateRewrite.apply(rows.filter(), new PruningFilter(rows, planningSchemas)::safe);
   }
 
-  @Override
-  public Expression alwaysTrue() {
-    return Expressions.alwaysTrue();
-  }
-
-  @Override
-  public Expression alwaysFalse() {
-    return Expressions.alwaysFalse();
-  }
-
-  @Override
-  public Expression and(Expression left, Expression right) {
-    return Expressions.and(left, right);
-  }
-
-  @Override
-  public Expression or(Expression left, Expression right) {
-    return Expressions.or(left, right);
-  }
-
-  @Override
-  public <T> Expression predicate(UnboundPredicate<T> predicate) {
+  private Expression safe(UnboundPredicate<?> predicate) {
     String name = predicate.ref().name();
-    Types.NestedField meant = find(rows.schema(), name);
-    for (Schema schema : planningSchemas) {
-      Types.NestedField found = find(schema, name);
-      if (meant == null
-          || found == null
-          || found.fieldId() != meant.fieldId()
-          || !found.type().equals(meant.type())
-          || found.isOptional() != meant.isOptional()) {
-        return Expressions.alwaysTrue();
-      }
+    Types.NestedField field = find(rows.schema(), name);
+    // The planner goes by name, and the name may have passed to another column.
+    if (field == null
+        || !planningSchemas.stream().allMatch(schema -> isSame(field, find(schema, name)))) {
+      return Expressions.alwaysTrue();
+    }
+    Type.TypeID type = field.type().typeId();
+    Expression.Operation operation = predicate.op();
+    // Writers order the bounds of a uuid unsigned, and the planner compares them signed.
+    if (type == Type.TypeID.UUID
+        && operation != Expression.Operation.IS_NULL
+        && operation != Expression.Operation.NOT_NULL) {
+      return Expressions.alwaysTrue();
+    }
+    // NaN is the greatest value, but is left out of the bounds.
+    if ((type == Type.TypeID.FLOAT || type == Type.TypeID.DOUBLE)
+        && (operation == Expression.Operation.GT || operation == Expression.Operation.GT_EQ)) {
+      return Expressions.or(predicate, Expressions.isNaN(name));
     }
     return predicate;
+  }
+
+  private static boolean isSame(Types.NestedField field, Types.@Nullable NestedField other) {
+    return other != null
+        && other.fieldId() == field.fieldId()
+        && other.type().equals(field.type())
+        && other.isOptional() == field.isOptional();
   }
 
   private Types.@Nullable NestedField find(Schema schema, String name) {

@@ -10,6 +10,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +44,20 @@ public record RowChoice(
     return new RowChoice(
         schema,
         fields,
-        filter,
+        PredicateRewrite.apply(filter, RowChoice::neverLessThanForNull),
         caseSensitive,
         nameMapping.orElse(null),
         limit < 0 ? NO_LIMIT : limit);
+  }
+
+  /**
+   * Iceberg's evaluator sorts null first, while its planner takes null to match no comparison. Left
+   * so, the rows would depend on which file a null is in.
+   */
+  private static Expression neverLessThanForNull(UnboundPredicate<?> predicate) {
+    return predicate.op() == Expression.Operation.LT || predicate.op() == Expression.Operation.LT_EQ
+        ? Expressions.and(Expressions.notNull(predicate.ref().name()), predicate)
+        : predicate;
   }
 
   RowChoice and(Expression more) {
