@@ -19,6 +19,6 @@ public interface FileWrite {
   /** Completes the file. It is stored whole if, and only if, the future succeeds. */
   CompletableFuture<Void> close();
 
-  /** Gives the file up and removes what was stored of it. */
+  /** Gives the file up and removes what was stored of it, even if it was closed. Never waits. */
   void abort();
 }

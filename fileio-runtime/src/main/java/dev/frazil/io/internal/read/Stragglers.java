@@ -27,6 +27,10 @@ final class Stragglers {
 
   /** Returns how long a transfer of this size may run before a second one is worth its cost. */
   long patienceNanos(int bytes) {
+    if (nanosPerByte == 0) {
+      // The first requests also wait for the client to load its classes and credentials.
+      return TIMES_USUAL * leastNanos;
+    }
     return Math.max(leastNanos, (long) (TIMES_USUAL * nanosPerByte * (bytes + ROUND_TRIP_BYTES)));
   }
 }

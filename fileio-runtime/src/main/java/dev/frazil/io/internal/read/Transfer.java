@@ -4,6 +4,7 @@ import dev.frazil.io.ByteRange;
 import dev.frazil.io.internal.request.Cancellation;
 import dev.frazil.io.internal.request.Download;
 import dev.frazil.io.internal.request.Requests;
+import dev.frazil.io.internal.request.StoredFile;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.apache.iceberg.io.FileIO;
@@ -41,11 +42,13 @@ final class Transfer {
   /** Reads pieces until none is left. Never throws. */
   void runLane() {
     ScheduledFile file = fetch.file;
+    StoredFile stored =
+        new StoredFile(
+            file.location(), io, backend -> backend.newInputFile(file.location(), file.length()));
     try {
       for (ByteRange piece = claim(); piece != null; piece = claim()) {
         new Download(
-                file.location(),
-                () -> io.get().newInputFile(file.location(), file.length()),
+                stored,
                 fetch.span.offset() + piece.offset(),
                 bytes(),
                 (int) piece.offset(),

@@ -2,8 +2,6 @@ package dev.frazil.io.internal.request;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.function.Supplier;
-import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
 
@@ -12,8 +10,7 @@ import org.apache.iceberg.io.SeekableInputStream;
  * runs, so a slow or cancelled consumer can't drain a client's pool.
  */
 public final class Download {
-  private final String location;
-  private final Supplier<InputFile> file;
+  private final StoredFile file;
   private final long offset;
   private final byte[] target;
   private final int targetOffset;
@@ -22,14 +19,8 @@ public final class Download {
   private int attempts;
   private boolean reachedEnd;
 
-  public Download(
-      String location,
-      Supplier<InputFile> file,
-      long offset,
-      byte[] target,
-      int targetOffset,
-      int length) {
-    this.location = location;
+  public Download(StoredFile file, long offset, byte[] target, int targetOffset, int length) {
+
     this.file = file;
     this.offset = offset;
     this.target = target;
@@ -44,7 +35,7 @@ public final class Download {
       throw new EOFException(
           ("Cannot read bytes %d to %d of %s: the file is shorter than that. It was cut short or"
                   + " replaced after it was written.")
-              .formatted(offset, offset + length, location));
+              .formatted(offset, offset + length, file.location()));
     }
   }
 
@@ -68,7 +59,7 @@ public final class Download {
     try {
       requests.retrying(
           "read",
-          location,
+          file.location(),
           cancellation,
           () -> true,
           () -> requests.counted(() -> attempt(cancellation, ranged, expectedEnd)));
@@ -80,8 +71,8 @@ public final class Download {
   private boolean attempt(Cancellation cancellation, boolean ranged, long expectedEnd)
       throws IOException {
     boolean first = attempts++ == 0;
-    int receivedBefore = received;
-    try (SeekableInputStream in = file.get().newStream()) {
+
+    try (SeekableInputStream in = file.open().newStream()) {
       // A ranged read can't tell how far it got, so after a failure a plain stream takes over.
       if (first && ranged && in instanceof RangeReadable ranges) {
         ranges.readFully(offset, target, targetOffset, length);
@@ -99,8 +90,8 @@ public final class Download {
       reachedEnd = true;
       return true;
     }
-    // Some clients report a cut connection as the end. The true end stays where it is.
-    if (reachedEnd && offset + received < expectedEnd && (first || received > receivedBefore)) {
+    // Some clients report a cut connection as the end.
+    if (reachedEnd && offset + received < expectedEnd && offset + received < file.actualLength()) {
       reachedEnd = false;
       throw new EOFException("The data ended early, at byte " + (offset + received));
     }

@@ -23,6 +23,9 @@ enum Failure {
   /** The range starts after the end of the file. */
   PAST_END,
   TRANSIENT,
+  /** The store has answered that the request is wrong. */
+  REFUSED,
+  /** Not the store's doing. */
   PERMANENT;
 
   private static final int MOST_CAUSES = 16;
@@ -71,7 +74,10 @@ enum Failure {
     if (e instanceof ServiceUnavailableException || e instanceof ServiceFailureException) {
       return TRANSIENT;
     }
-    return ofStatus(httpStatus(e));
+    int status = httpStatus(e);
+    // A token can run out between signing and arrival, and the FileIO then signs with a new one.
+    boolean expired = status == 400 && String.valueOf(e.getMessage()).contains("expired");
+    return expired ? TRANSIENT : ofStatus(status);
   }
 
   /** The JDK reports every file that it can't open as not found. */
@@ -81,18 +87,16 @@ enum Failure {
   }
 
   private static @Nullable Failure ofStatus(int status) {
+    if (status < 400 || status >= 600) {
+      return null;
+    }
     return switch (status) {
       case 404 -> NOT_FOUND;
       case 401, 403 -> DENIED;
       case 416 -> PAST_END;
       case 408, 429 -> TRANSIENT;
-      case 501 -> PERMANENT;
-      default -> {
-        if (status >= 500 && status < 600) {
-          yield TRANSIENT;
-        }
-        yield status >= 400 && status < 500 ? PERMANENT : null;
-      }
+      case 501 -> REFUSED;
+      default -> status >= 500 ? TRANSIENT : REFUSED;
     };
   }
 

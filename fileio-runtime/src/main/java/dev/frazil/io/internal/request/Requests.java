@@ -86,7 +86,7 @@ public record Requests(Router router, Counters counters) {
           if (failure == Failure.PERMANENT && e instanceof RuntimeException unchecked) {
             throw unchecked;
           }
-          throw describe(failure, "Cannot " + verb + " " + location, tries, e);
+          throw describe(failure, verb, location, tries, e);
         }
         LOG.debug("Try {} to {} {} failed", tries, verb, location, e);
         counters.retried();
@@ -102,16 +102,25 @@ public record Requests(Router router, Counters counters) {
     return new IOException("Cannot %s %s: %s".formatted(verb, location, failure), failure);
   }
 
+  /** Returns whether a request that failed in this way would fail again, however much later. */
+  public static boolean willRecur(Exception failure) {
+    return Failure.of(failure) != Failure.TRANSIENT && !Thread.currentThread().isInterrupted();
+  }
+
   private long backoffNanos(int tries) {
     long most = settings().retryBackoff().toNanos() << Math.min(tries - 1, MOST_DOUBLINGS);
     // Jitter keeps requests that failed together from coming back together.
     return most - ThreadLocalRandom.current().nextLong(most / 2 + 1);
   }
 
-  private static IOException describe(Failure failure, String what, int tries, Exception cause) {
+  private static IOException describe(
+      Failure failure, String verb, String location, int tries, Exception cause) {
+    String what = "Cannot " + verb + " " + location;
     IOException described =
         switch (failure) {
-          case NOT_FOUND -> new FileNotFoundException(what + ": it does not exist.");
+          case NOT_FOUND ->
+              new FileNotFoundException(
+                  verb.equals("write") ? what + ": " + cause : what + ": it does not exist.");
           case DENIED ->
               new AccessDeniedException(
                   what + ": access denied. Check the credentials and their permissions.");
@@ -120,7 +129,7 @@ public record Requests(Router router, Counters counters) {
                   tries == 1
                       ? "%s: %s".formatted(what, cause)
                       : "%s: gave up after %d tries: %s".formatted(what, tries, cause));
-          case PAST_END, PERMANENT ->
+          case PAST_END, REFUSED, PERMANENT ->
               cause instanceof InterruptedIOException
                   ? new InterruptedIOException(what + ": interrupted.")
                   : new IOException("%s: %s".formatted(what, cause));

@@ -3,6 +3,7 @@ package dev.frazil.io.internal.request;
 import dev.frazil.io.internal.runtime.Budget;
 import dev.frazil.io.internal.runtime.IoAction;
 import dev.frazil.io.internal.storage.FileIOs;
+import dev.frazil.io.internal.storage.Locations;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +32,7 @@ public final class Upload {
   private final List<byte[]> copies = new ArrayList<>();
   private boolean repeatable = true;
   private boolean created;
+  private boolean closeSent;
   private @Nullable PositionOutputStream stream;
   private long storedLength;
 
@@ -67,9 +69,37 @@ public final class Upload {
 
   /** Completes the file, and returns its length in storage. */
   public long finish() throws IOException {
-    step(() -> requests.counted(((IoAction) this::closeStream).asCall()));
+    IoAction close = this::closeStream;
+    try {
+      step(() -> requests.counted(close.asCall()));
+    } catch (IOException | RuntimeException e) {
+      if (!arrivedAnyway()) {
+        throw e;
+      }
+    }
     dropCopies();
     return storedLength;
+  }
+
+  /**
+   * When the reply to the last step of a multipart upload is lost, the client repeats that step and
+   * is told that no such upload exists. An object appears whole or not at all, so its length tells.
+   */
+  private boolean arrivedAnyway() {
+    if (overwrite || !closeSent || !Locations.isWrittenAtomically(location)) {
+      return false;
+    }
+    try {
+      return storedLength
+          == requests.retrying(
+              "look for",
+              location,
+              cancellation,
+              () -> true,
+              () -> requests.counted(() -> io.get().newInputFile(location).getLength()));
+    } catch (IOException | RuntimeException e) {
+      return false;
+    }
   }
 
   /** Makes the running or next step fail. Any thread may call this. */
@@ -129,14 +159,14 @@ public final class Upload {
 
   private void closeStream() throws IOException {
     PositionOutputStream open = openStream();
-    long position = open.getPos();
+    storedLength = open.getPos();
     stream = null;
+    closeSent = true;
     open.close();
     try {
       storedLength = open.storedLength();
-    } catch (IOException | IllegalStateException e) {
+    } catch (IOException | IllegalStateException expected) {
       // Some streams refuse to tell their position once closed.
-      storedLength = position;
     }
   }
 

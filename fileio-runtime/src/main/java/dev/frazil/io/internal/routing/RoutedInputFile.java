@@ -1,6 +1,8 @@
 package dev.frazil.io.internal.routing;
 
+import dev.frazil.io.internal.request.StoredFile;
 import java.util.function.Function;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -9,7 +11,7 @@ import org.apache.iceberg.io.SeekableInputStream;
 final class RoutedInputFile implements InputFile {
   private final RoutedFileIO owner;
   private final String location;
-  private final Function<FileIO, InputFile> opener;
+  private final StoredFile stored;
   private volatile long knownLength;
 
   RoutedInputFile(
@@ -18,15 +20,15 @@ final class RoutedInputFile implements InputFile {
     this.location = location;
     // Old manifests give 0 for a length that they don't know.
     this.knownLength = length > 0 ? length : -1;
-    this.opener = opener;
+    this.stored = new StoredFile(location, owner::backend, opener);
   }
 
   RoutedFileIO owner() {
     return owner;
   }
 
-  InputFile backendFile() {
-    return opener.apply(owner.backend());
+  StoredFile stored() {
+    return stored;
   }
 
   /** Returns the length if that takes no request, else -1. */
@@ -42,14 +44,18 @@ final class RoutedInputFile implements InputFile {
   @Override
   public long getLength() {
     if (knownLength < 0) {
-      knownLength = owner.requests().request("read", location, () -> backendFile().getLength());
+      knownLength = owner.requests().request("read", location, () -> stored.open().getLength());
     }
     return knownLength;
   }
 
   @Override
   public boolean exists() {
-    return owner.requests().request("look for", location, () -> backendFile().exists());
+    try {
+      return owner.requests().request("look for", location, () -> stored.open().exists());
+    } catch (NotFoundException e) {
+      return false;
+    }
   }
 
   @Override

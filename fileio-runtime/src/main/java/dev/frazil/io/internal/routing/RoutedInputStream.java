@@ -155,15 +155,19 @@ final class RoutedInputStream extends SeekableInputStream implements RangeReadab
   }
 
   private Download download(long start, byte[] bytes, int offset, int length) {
-    return new Download(file.location(), file::backendFile, start, bytes, offset, length);
+    return new Download(file.stored(), start, bytes, offset, length);
   }
 
   private <T> T routed(IoCall<T> call) throws IOException {
     try {
       return requests.routed(call);
     } catch (FileNotFoundException e) {
-      // Iceberg stops its own retries on this type alone.
       throw new NotFoundException(e, "%s", e.getMessage());
+    } catch (IOException | RuntimeException e) {
+      if (file.location().endsWith(".metadata.json") && Requests.willRecur(e)) {
+        throw new UnreadableMetadataException(Requests.asIoException("read", file.location(), e));
+      }
+      throw e;
     }
   }
 

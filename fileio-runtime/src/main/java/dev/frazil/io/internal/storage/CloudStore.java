@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The object stores for which Iceberg has a FileIO of its own. */
 enum CloudStore {
-  S3("aws.s3.S3FileIO", "software.amazon.awssdk.services.s3.S3Client", "(s3|client)\\..*"),
+  S3(
+      "aws.s3.S3FileIO",
+      "software.amazon.awssdk.services.s3.S3Client",
+      "s3\\..*|client\\.(?!pool).*"),
   GCS("gcp.gcs.GCSFileIO", "com.google.cloud.storage.Storage", "gcs\\..*"),
   AZURE(
       "azure.adlsv2.ADLSFileIO", "com.azure.storage.file.datalake.DataLakeFileClient", "adls\\..*");

@@ -16,6 +16,12 @@ public final class Locations {
     return location.substring(0, colon).toLowerCase(Locale.ROOT);
   }
 
+  /** Returns whether a file there appears only once all of it is stored for good. */
+  public static boolean isWrittenAtomically(String location) {
+    CloudStore store = CloudStore.of(scheme(location));
+    return store == CloudStore.S3 || store == CloudStore.GCS;
+  }
+
   public static boolean isLocal(String location) {
     String scheme = scheme(location);
     return scheme.isEmpty() || scheme.equals("file");
