@@ -7,7 +7,7 @@ import dev.frazil.flink.sink.internal.commit.TableCommitter;
 import dev.frazil.flink.sink.internal.precommit.JobShape;
 import dev.frazil.flink.sink.internal.precommit.PreCommitOperator;
 import dev.frazil.flink.sink.internal.precommit.PreCommitPlan;
-import dev.frazil.flink.sink.internal.target.SinkTarget;
+import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.write.RowWriter;
 import dev.frazil.flink.sink.internal.write.WriterPlan;
 import dev.frazil.flink.sink.internal.write.WrittenFiles;

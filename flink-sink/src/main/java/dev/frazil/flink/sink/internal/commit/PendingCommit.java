@@ -1,6 +1,6 @@
 package dev.frazil.flink.sink.internal.commit;
 
-import dev.frazil.flink.sink.internal.target.TableIdentity;
+import dev.frazil.flink.sink.internal.table.TableIdentity;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.ManifestFile;

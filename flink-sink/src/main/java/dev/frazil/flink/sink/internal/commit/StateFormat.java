@@ -1,6 +1,6 @@
 package dev.frazil.flink.sink.internal.commit;
 
-import dev.frazil.flink.sink.internal.target.TableIdentity;
+import dev.frazil.flink.sink.internal.table.TableIdentity;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

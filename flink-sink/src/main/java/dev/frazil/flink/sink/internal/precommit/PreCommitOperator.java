@@ -3,7 +3,7 @@ package dev.frazil.flink.sink.internal.precommit;
 import dev.frazil.flink.sink.internal.commit.CommitterMetrics;
 import dev.frazil.flink.sink.internal.commit.PendingCommit;
 import dev.frazil.flink.sink.internal.commit.SummaryKeys;
-import dev.frazil.flink.sink.internal.target.SinkTarget;
+import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.write.WrittenFiles;
 import java.util.List;
 import java.util.Map;

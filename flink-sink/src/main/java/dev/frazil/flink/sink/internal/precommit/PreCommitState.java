@@ -1,6 +1,6 @@
 package dev.frazil.flink.sink.internal.precommit;
 
-import dev.frazil.flink.sink.internal.target.TableIdentity;
+import dev.frazil.flink.sink.internal.table.TableIdentity;
 import java.util.List;
 import org.apache.iceberg.ManifestFile;
 

@@ -2,8 +2,8 @@ package dev.frazil.flink.sink.internal.write;
 
 import dev.frazil.engine.internal.write.TableWriter;
 import dev.frazil.flink.internal.rows.BatchAppender;
-import dev.frazil.flink.sink.internal.target.SinkTarget;
-import dev.frazil.flink.sink.internal.target.TableHandle;
+import dev.frazil.flink.sink.internal.table.SinkTarget;
+import dev.frazil.flink.sink.internal.table.TableHandle;
 import dev.frazil.io.IoScope;
 import java.io.IOException;
 import java.util.Collection;
