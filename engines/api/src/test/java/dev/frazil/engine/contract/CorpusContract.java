@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.frazil.testing.data.NormalForm;
-import dev.frazil.testing.data.Reference;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +18,6 @@ import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
-import org.apache.iceberg.data.IcebergGenerics;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -30,6 +28,11 @@ public abstract class CorpusContract {
 
   /** Returns the engine that must read a file of this format and schema, or empty if none can. */
   protected abstract Optional<String> expectedEngine(FileFormat format, Schema schema);
+
+  /** Returns whether the engine reads a file whose manifest gives a wrong size. */
+  protected boolean survivesWrongFileSizes() {
+    return false;
+  }
 
   @TestFactory
   protected Stream<DynamicTest> readsAsIcebergDoes() throws IOException {
@@ -43,7 +46,9 @@ public abstract class CorpusContract {
             ? MetadataColumns.schemaWithRowLineage(table.schema())
             : table.schema();
     List<FileScanTask> tasks =
-        Scan.plan(table.newScan()).stream().map(task -> entry.withTrueSizes(table, task)).toList();
+        Scan.plan(table.newScan()).stream()
+            .map(task -> survivesWrongFileSizes() ? task : entry.withTrueSizes(table, task))
+            .toList();
     Set<Optional<String>> engines =
         tasks.stream()
             .flatMap(task -> Stream.concat(Stream.of(task.file()), task.deletes().stream()))
@@ -68,6 +73,6 @@ public abstract class CorpusContract {
         .as(entry.name())
         .isEqualTo(
             NormalForm.sortedRows(
-                schema, Reference.read(IcebergGenerics.read(table).project(schema))));
+                schema, ReferenceReader.read(table, schema, entry.nameMapping(table))));
   }
 }

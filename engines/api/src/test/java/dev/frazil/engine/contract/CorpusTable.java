@@ -9,22 +9,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionSpecParser;
-import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.expressions.ResidualEvaluator;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
 
 /** A table that another project wrote, as one line of the corpus's tables.tsv describes it. */
 record CorpusTable(Path folder, String metadataFile, String prefix, String count, String quirks) {
@@ -52,6 +51,15 @@ record CorpusTable(Path folder, String metadataFile, String prefix, String count
     return Long.parseLong(other.find() ? other.group(1) : count);
   }
 
+  /** Returns the mapping for the judge, which cannot use one whose ids contradict the schema. */
+  NameMapping nameMapping(Table table) {
+    String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    if (name().equals("impala_migrated_nested")) {
+      return MappingUtil.create(table.schema());
+    }
+    return json == null ? null : NameMappingParser.fromJson(json);
+  }
+
   Table load() {
     return new BaseTable(
         new StaticTableOperations(prefix + "/" + metadataFile, new MovedFiles(folder, prefix)),
@@ -74,16 +82,15 @@ record CorpusTable(Path folder, String metadataFile, String prefix, String count
                         .withFileSizeInBytes(table.io().newInputFile(file.location()).getLength())
                         .build())
             .toArray(DeleteFile[]::new);
-    return new BaseFileScanTask(
+    return Scan.task(
+        table,
+        task.spec(),
         DataFiles.builder(task.spec())
             .copy(task.file())
             .withSplitOffsets(null)
             .withFileSizeInBytes(table.io().newInputFile(task.file().location()).getLength())
             .build(),
-        deletes,
-        SchemaParser.toJson(table.schema()),
-        PartitionSpecParser.toJson(task.spec()),
-        ResidualEvaluator.unpartitioned(Expressions.alwaysTrue()));
+        deletes);
   }
 
   /** Serves the paths of the table's first home from its folder, and nothing else. */

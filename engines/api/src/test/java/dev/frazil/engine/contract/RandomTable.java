@@ -29,7 +29,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /** A table with a seeded history of appends, deletes, and changes to its schema and its spec. */
-final class RandomTable {
+public final class RandomTable {
   private final Random random;
   private final Table table;
   private final int version;
@@ -45,21 +45,34 @@ final class RandomTable {
     this.random = new Random(seed * 0x9E3779B97F4A7C15L);
     this.version = 2 + random.nextInt(2);
     this.format = format;
+    // Iceberg's ORC writer has no variant.
+    int nestedVersion = format == FileFormat.ORC ? 2 : version;
     this.table =
         TempTables.create(
             folder,
-            nested ? RandomSchemas.nested(seed, version) : RandomSchemas.flat(seed, version),
+            nested ? RandomSchemas.nested(seed, nestedVersion) : RandomSchemas.flat(seed, version),
             PartitionSpec.unpartitioned(),
             Map.of(
-                TableProperties.FORMAT_VERSION, Integer.toString(version),
-                TableProperties.DEFAULT_FILE_FORMAT, format.name(),
-                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "4096",
-                TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "20",
-                TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT, "40",
-                TableProperties.PARQUET_PAGE_ROW_LIMIT, "16"));
+                TableProperties.FORMAT_VERSION,
+                Integer.toString(version),
+                TableProperties.DEFAULT_FILE_FORMAT,
+                format.name(),
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                "4096",
+                TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT,
+                "20",
+                TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT,
+                "40",
+                TableProperties.PARQUET_PAGE_ROW_LIMIT,
+                "16",
+                // Partition values may be too long for the name of a folder.
+                TableProperties.OBJECT_STORE_ENABLED,
+                "true",
+                TableProperties.WRITE_OBJECT_STORE_PARTITIONED_PATHS,
+                "false"));
   }
 
-  static Table create(Path folder, long seed, boolean nested, FileFormat format)
+  public static Table create(Path folder, long seed, boolean nested, FileFormat format)
       throws IOException {
     RandomTable history = new RandomTable(folder, seed, nested, format);
     for (int round = 0; round < 3; round++) {
@@ -152,8 +165,12 @@ final class RandomTable {
 
   private void deleteKeys() throws IOException {
     Set<Integer> ids = new HashSet<>();
+    // Iceberg's reader leaves the rows that deletes on a column of type fixed should remove.
     List<Types.NestedField> candidates =
-        table.schema().columns().stream().filter(field -> field.type().isPrimitiveType()).toList();
+        table.schema().columns().stream()
+            .filter(field -> field.type().isPrimitiveType())
+            .filter(field -> field.type().typeId() != Type.TypeID.FIXED)
+            .toList();
     for (int left = 1 + random.nextInt(2); left > 0; left--) {
       ids.add(pick(candidates).fieldId());
     }

@@ -15,13 +15,20 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.BaseFileScanTask;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Type;
@@ -54,6 +61,16 @@ public final class Scan {
       throw new UncheckedIOException(e);
     }
     return tasks;
+  }
+
+  /** Returns a task for a whole file, as it is after a restore: with no residual of its own. */
+  static FileScanTask task(Table table, PartitionSpec spec, DataFile file, DeleteFile... deletes) {
+    return new BaseFileScanTask(
+        file,
+        deletes,
+        SchemaParser.toJson(table.schema()),
+        PartitionSpecParser.toJson(spec),
+        ResidualEvaluator.unpartitioned(Expressions.alwaysTrue()));
   }
 
   /** Moves all rows of the scanner's queued tasks to a list. */

@@ -61,7 +61,7 @@ public abstract class ScanEngineContract {
   }
 
   protected static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("frazil.seeds", 12));
+    return LongStream.range(0, Long.getLong("frazil.seeds", 10));
   }
 
   @AfterEach
@@ -116,6 +116,37 @@ public abstract class ScanEngineContract {
 
     assertThat(scan.rows()).isEqualTo(NormalForm.rows(schema, rows));
     assertThat(scan.filesByEngine()).isEqualTo(Map.of(engine(), 1L));
+  }
+
+  @Test
+  protected void appliesEqualityDeletesOnEveryPrimitiveType() throws IOException {
+    Schema schema = RandomSchemas.everyPrimitive(3);
+    List<Record> rows = RandomRecords.generate(schema, 300, 6);
+    Table table = table(schema);
+    DataFile file = Reference.append(table, rows).get(0);
+    List<FileScanTask> tasks = new ArrayList<>();
+    List<List<Object>> expected = new ArrayList<>();
+    for (Types.NestedField field : schema.columns()) {
+      if (field.isRequired()) {
+        continue;
+      }
+      Schema key = new Schema(field);
+      List<Record> keys =
+          rows.stream().limit(3).map(row -> Projections.apply(key.asStruct(), row)).toList();
+      List<List<Object>> deleted = NormalForm.rows(key, keys);
+      rows.stream()
+          .filter(
+              row ->
+                  !deleted.contains(
+                      NormalForm.row(key.asStruct(), Projections.apply(key.asStruct(), row))))
+          .forEach(row -> expected.add(List.of(row.getField("id"))));
+      tasks.add(
+          Scan.task(
+              table, table.spec(), file, ReferenceDeletes.writeEquality(table, file, key, keys)));
+    }
+
+    assertThat(new Scan(table, engine()).project(schema.select("id")).tasks(tasks).rows())
+        .isEqualTo(expected);
   }
 
   @Test

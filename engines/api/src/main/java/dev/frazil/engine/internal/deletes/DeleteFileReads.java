@@ -5,13 +5,13 @@ import dev.frazil.engine.FileScan;
 import dev.frazil.engine.ScanContext;
 import dev.frazil.engine.batch.Batch;
 import dev.frazil.engine.internal.Closer;
+import dev.frazil.engine.internal.Reasons;
 import dev.frazil.engine.internal.scan.PlannedFileScan;
 import dev.frazil.io.ByteRange;
 import dev.frazil.io.FileRead;
 import dev.frazil.io.PendingRead;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -166,8 +166,8 @@ public final class DeleteFileReads implements Closeable {
   private byte[] plainVector(DeleteFile file) throws IOException {
     VectorRead ahead = take(vectorsAhead, file);
     try (VectorRead read = ahead != null ? ahead : openVector(file)) {
-      ByteBuffer bytes = read.bytes().await();
-      return ByteBuffers.toByteArray(ByteBuffers.copy(bytes));
+      // The fetched array is reused once the read is closed.
+      return ByteBuffers.copy(read.bytes().await()).array();
     }
   }
 
@@ -200,8 +200,6 @@ public final class DeleteFileReads implements Closeable {
 
   private static IOException failure(DeleteFile file, Exception cause) {
     return new IOException(
-        "delete file %s: %s"
-            .formatted(file.location(), cause.getMessage() == null ? cause : cause.getMessage()),
-        cause);
+        "delete file %s: %s".formatted(file.location(), Reasons.of(cause, file.location())), cause);
   }
 }

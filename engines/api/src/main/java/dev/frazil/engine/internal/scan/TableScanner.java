@@ -3,6 +3,7 @@ package dev.frazil.engine.internal.scan;
 import dev.frazil.engine.BatchReader;
 import dev.frazil.engine.batch.Batch;
 import dev.frazil.engine.internal.Closer;
+import dev.frazil.engine.internal.Reasons;
 import dev.frazil.engine.internal.deletes.DeleteCache;
 import dev.frazil.engine.internal.deletes.DeleteFileReads;
 import dev.frazil.engine.internal.deletes.DeleteMemory;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.mapping.NameMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,13 +70,13 @@ public final class TableScanner implements Closeable {
   private TableScanner(ScanRequest request, IoScope scope, DeleteMemory memory) {
     StorageAccess storage = new StorageAccess(scope, request.table().encryption());
     EqualityFields equalityFields = new EqualityFields(request.table(), request.tableSchema());
+    NameMapping mapping = NameMappings.repaired(request.table(), request.nameMapping());
     this.request = request;
-    this.planner = new TaskPlanner(request, equalityFields);
+    this.planner = new TaskPlanner(request, equalityFields, mapping);
     this.engines = new FileOpener(request.engine(), storage);
     this.deletes =
         new DeleteCache(
-            new DeleteFileReads(engines::open, storage, equalityFields, request.nameMapping()),
-            memory);
+            new DeleteFileReads(engines::open, storage, equalityFields, mapping), memory);
   }
 
   /** Does no IO. The scope stays the caller's, to be closed after the scanner. */
@@ -87,7 +89,7 @@ public final class TableScanner implements Closeable {
       return new TableScanner(request, scope, memory);
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(
-          "Cannot read table %s: %s".formatted(request.table().name(), reason(e)), e);
+          "Cannot read table %s: %s".formatted(request.table().name(), Reasons.of(e)), e);
     }
   }
 
@@ -137,9 +139,10 @@ public final class TableScanner implements Closeable {
       finishOldest();
       return false;
     } catch (IOException | RuntimeException e) {
+      String location = oldest.task.file().location();
       throw new IOException(
           "Cannot read table %s, data file %s: %s"
-              .formatted(request.table().name(), oldest.task.file().location(), reason(e)),
+              .formatted(request.table().name(), location, Reasons.of(e, location)),
           e);
     }
   }
@@ -252,9 +255,5 @@ public final class TableScanner implements Closeable {
     }
     open.add(deletes);
     Closer.closeAll(open);
-  }
-
-  private static String reason(Exception e) {
-    return e.getMessage() == null ? e.toString() : e.getMessage();
   }
 }

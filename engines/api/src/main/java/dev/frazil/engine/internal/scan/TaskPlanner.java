@@ -17,6 +17,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class TaskPlanner {
 
   private final ScanRequest request;
   private final EqualityFields equalityFields;
+  private final @Nullable NameMapping nameMapping;
   private final Expression filter;
   private final Map<Integer, PartitionResidual> residualsBySpec = new HashMap<>();
   private final Map<Set<Integer>, ReadLayout> layouts = new HashMap<>();
@@ -34,7 +36,9 @@ final class TaskPlanner {
   /** What to ask of an engine, and how its batches become the projection's. */
   record Plan(FileScan scan, ReadLayout layout) {}
 
-  TaskPlanner(ScanRequest request, EqualityFields equalityFields) {
+  TaskPlanner(
+      ScanRequest request, EqualityFields equalityFields, @Nullable NameMapping nameMapping) {
+    this.nameMapping = nameMapping;
     this.request = request;
     this.equalityFields = equalityFields;
     this.filter =
@@ -63,7 +67,7 @@ final class TaskPlanner {
             layout.schema(),
             residual,
             constants(task, layout.schema()),
-            request.nameMapping()),
+            nameMapping),
         layout);
   }
 
