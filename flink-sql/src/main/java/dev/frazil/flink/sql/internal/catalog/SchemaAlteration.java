@@ -1,0 +1,134 @@
+package dev.frazil.flink.sql.internal.catalog;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.catalog.TableChange;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.types.Types;
+
+/** The changes of {@code ALTER TABLE} to physical columns and to the primary key. */
+final class SchemaAlteration {
+  private final Schema current;
+  private final UpdateSchema update;
+  private final Set<String> moved = new HashSet<>();
+
+  private SchemaAlteration(Schema current, UpdateSchema update) {
+    this.current = current;
+    this.update = update;
+  }
+
+  static void apply(Transaction transaction, ResolvedSchema altered, List<TableChange> changes) {
+    SchemaAlteration alteration =
+        new SchemaAlteration(transaction.table().schema(), transaction.updateSchema());
+    changes.forEach(alteration::add);
+    alteration.move(altered);
+    alteration.update.commit();
+  }
+
+  private void add(TableChange change) {
+    if (change instanceof TableChange.AddColumn add) {
+      addColumn(add);
+    } else if (change instanceof TableChange.DropColumn drop) {
+      if (current.asStruct().field(drop.getColumnName()) != null) {
+        update.deleteColumn(drop.getColumnName());
+      }
+    } else if (change instanceof TableChange.ModifyColumn modify) {
+      modifyColumn(modify);
+    } else if (change instanceof TableChange.AddUniqueConstraint add) {
+      update.setIdentifierFields(add.getConstraint().getColumns());
+    } else if (change instanceof TableChange.ModifyUniqueConstraint modify) {
+      update.setIdentifierFields(modify.getNewConstraint().getColumns());
+    } else if (change instanceof TableChange.DropConstraint) {
+      update.setIdentifierFields(List.of());
+    } else {
+      throw new UnsupportedOperationException("This change is not supported: " + change);
+    }
+  }
+
+  private void addColumn(TableChange.AddColumn add) {
+    if (!add.getColumn().isPhysical()) {
+      return;
+    }
+    Types.NestedField field = fieldOf(add.getColumn());
+    if (field.isRequired()) {
+      throw new IllegalArgumentException(
+          "The new column %s cannot be NOT NULL, since existing rows have no value for it."
+              .formatted(field.name()));
+    }
+    update.addColumn(null, field.name(), field.type(), field.doc());
+    if (add.getPosition() != null) {
+      moved.add(field.name());
+    }
+  }
+
+  private void modifyColumn(TableChange.ModifyColumn modify) {
+    Column before = modify.getOldColumn();
+    Column after = modify.getNewColumn();
+    String name = before.getName();
+    if (before.isPhysical() != after.isPhysical()) {
+      throw new IllegalArgumentException(
+          "Column %s cannot change between physical and METADATA. Drop it and add it."
+              .formatted(name));
+    }
+    if (!before.isPhysical()) {
+      return;
+    }
+    changeType(before, after);
+    if (!before.getComment().equals(after.getComment())) {
+      update.updateColumnDoc(name, after.getComment().orElse(null));
+    }
+    if (!name.equals(after.getName())) {
+      update.renameColumn(name, after.getName());
+    }
+    if (modify.getNewPosition() != null) {
+      moved.add(after.getName());
+    }
+  }
+
+  private void changeType(Column before, Column after) {
+    String name = before.getName();
+    LogicalType from = before.getDataType().getLogicalType();
+    LogicalType to = after.getDataType().getLogicalType();
+    if (from.isNullable() && !to.isNullable()) {
+      throw new IllegalArgumentException(
+          "Column %s cannot become NOT NULL, since existing rows may hold NULL.".formatted(name));
+    }
+    if (!from.isNullable() && to.isNullable()) {
+      update.makeColumnOptional(name);
+    }
+    if (from.copy(true).equals(to.copy(true))) {
+      return;
+    }
+    Types.NestedField field = fieldOf(after);
+    if (!field.type().isPrimitiveType()) {
+      throw new UnsupportedOperationException(
+          "Column %s cannot change to %s. Changes within nested types are not supported yet."
+              .formatted(name, to.asSummaryString()));
+    }
+    update.updateColumn(name, field.type().asPrimitiveType());
+  }
+
+  /** Goes by the final order, since a position may name a column that Iceberg does not have. */
+  private void move(ResolvedSchema altered) {
+    List<String> order =
+        altered.getColumns().stream().filter(Column::isPhysical).map(Column::getName).toList();
+    for (int position = 0; position < order.size(); position++) {
+      String name = order.get(position);
+      if (moved.contains(name) && position == 0) {
+        update.moveFirst(name);
+      } else if (moved.contains(name)) {
+        update.moveAfter(name, order.get(position - 1));
+      }
+    }
+  }
+
+  private static Types.NestedField fieldOf(Column column) {
+    return TableCreation.toIceberg(List.of(column)).columns().get(0);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.frazil.flink.sql.internal.catalog;
+
+import dev.frazil.flink.sql.internal.table.TableOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.TableChange;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
+
+/** {@code ALTER TABLE}, as one commit. */
+final class TableAlteration {
+  private static final String CURRENT_SNAPSHOT_ID = "current-snapshot-id";
+  private static final String CHERRY_PICK_SNAPSHOT_ID = "cherry-pick-snapshot-id";
+
+  private TableAlteration() {}
+
+  static void commit(Table table, ResolvedCatalogTable altered, List<TableChange> changes) {
+    TableCreation.refuseUnsupportedClauses(altered);
+    Map<String, String> set = new HashMap<>();
+    Set<String> reset = new HashSet<>();
+    List<TableChange> schemaChanges = new ArrayList<>();
+    for (TableChange change : changes) {
+      if (change instanceof TableChange.SetOption option) {
+        set.put(option.getKey(), option.getValue());
+      } else if (change instanceof TableChange.ResetOption option) {
+        reset.add(option.getKey());
+      } else {
+        schemaChanges.add(change);
+      }
+    }
+    TableOptions.checkStorable(set.keySet());
+    TableOptions.checkRemovable(reset);
+
+    Transaction transaction = table.newTransaction();
+    applyCommands(transaction, set);
+    if (!schemaChanges.isEmpty()) {
+      SchemaAlteration.apply(transaction, altered.getResolvedSchema(), schemaChanges);
+      set.putAll(StoredMetadataColumns.properties(altered.getResolvedSchema()));
+      table.properties().keySet().stream()
+          .filter(key -> key.startsWith(StoredMetadataColumns.PREFIX) && !set.containsKey(key))
+          .forEach(reset::add);
+    }
+    if (!set.isEmpty() || !reset.isEmpty()) {
+      UpdateProperties properties = transaction.updateProperties();
+      set.forEach(properties::set);
+      reset.forEach(properties::remove);
+      properties.commit();
+    }
+    transaction.commitTransaction();
+  }
+
+  /** Carries out and removes the options that are commands, not properties. */
+  private static void applyCommands(Transaction transaction, Map<String, String> set) {
+    String location = set.remove(TableOptions.LOCATION);
+    String current = set.remove(CURRENT_SNAPSHOT_ID);
+    String cherryPick = set.remove(CHERRY_PICK_SNAPSHOT_ID);
+    if (current != null && cherryPick != null) {
+      throw new IllegalArgumentException(
+          "The order of %s and %s matters. Set them in two statements."
+              .formatted(CURRENT_SNAPSHOT_ID, CHERRY_PICK_SNAPSHOT_ID));
+    }
+    if (location != null) {
+      transaction.updateLocation().setLocation(location).commit();
+    }
+    if (current != null) {
+      transaction
+          .manageSnapshots()
+          .setCurrentSnapshot(snapshotId(CURRENT_SNAPSHOT_ID, current))
+          .commit();
+    }
+    if (cherryPick != null) {
+      transaction
+          .manageSnapshots()
+          .cherrypick(snapshotId(CHERRY_PICK_SNAPSHOT_ID, cherryPick))
+          .commit();
+    }
+  }
+
+  private static long snapshotId(String key, String value) {
+    try {
+      return Long.parseLong(value.strip());
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          "Option %s must be a snapshot id, got '%s'".formatted(key, value));
+    }
+  }
+}

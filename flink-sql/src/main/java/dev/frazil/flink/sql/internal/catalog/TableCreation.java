@@ -1,0 +1,87 @@
+package dev.frazil.flink.sql.internal.catalog;
+
+import dev.frazil.flink.internal.types.IcebergTypes;
+import dev.frazil.flink.sql.internal.table.TableOptions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.catalog.UniqueConstraint;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** {@code CREATE TABLE}. */
+final class TableCreation {
+  private TableCreation() {}
+
+  static void create(Catalog catalog, TableIdentifier identifier, ResolvedCatalogTable definition) {
+    refuseUnsupportedClauses(definition);
+    TableOptions.checkStorable(definition.getOptions().keySet());
+    Schema schema = schema(definition.getResolvedSchema());
+    PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
+    definition.getPartitionKeys().forEach(spec::identity);
+
+    Map<String, String> properties = new HashMap<>(definition.getOptions());
+    String location = properties.remove(TableOptions.LOCATION);
+    properties.putAll(StoredMetadataColumns.properties(definition.getResolvedSchema()));
+    String comment = definition.getComment();
+    if (comment != null && !comment.isEmpty()) {
+      properties.put(TableOptions.COMMENT, comment);
+    }
+    catalog
+        .buildTable(identifier, schema)
+        .withPartitionSpec(spec.build())
+        .withLocation(location)
+        .withProperties(properties)
+        .create();
+  }
+
+  static void refuseUnsupportedClauses(ResolvedCatalogTable definition) {
+    ResolvedSchema schema = definition.getResolvedSchema();
+    for (Column column : schema.getColumns()) {
+      if (column instanceof Column.ComputedColumn) {
+        throw new UnsupportedOperationException(
+            "Computed columns such as %s are not supported yet. Put the expression in the query."
+                .formatted(column.getName()));
+      }
+    }
+    if (!schema.getWatermarkSpecs().isEmpty()) {
+      throw new UnsupportedOperationException(
+          "WATERMARK is not supported yet in an Iceberg catalog.");
+    }
+    if (definition.getDistribution().isPresent()) {
+      throw new UnsupportedOperationException(
+          "DISTRIBUTED BY is not supported yet. Use PARTITIONED BY.");
+    }
+  }
+
+  /** Returns the Iceberg form of physical columns, with fresh field ids. */
+  static Schema toIceberg(List<Column> columns) {
+    return IcebergTypes.toIceberg(
+        new RowType(
+            columns.stream()
+                .map(
+                    column ->
+                        new RowType.RowField(
+                            column.getName(),
+                            column.getDataType().getLogicalType(),
+                            column.getComment().orElse(null)))
+                .toList()));
+  }
+
+  private static Schema schema(ResolvedSchema definition) {
+    Schema schema = toIceberg(definition.getColumns().stream().filter(Column::isPhysical).toList());
+    Set<Integer> key =
+        definition.getPrimaryKey().map(UniqueConstraint::getColumns).orElse(List.of()).stream()
+            .map(name -> schema.asStruct().field(name).fieldId())
+            .collect(Collectors.toSet());
+    return new Schema(schema.columns(), key);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.frazil.flink.sql.internal.catalog;
+
+import dev.frazil.flink.internal.types.FlinkTypes;
+import dev.frazil.flink.sql.internal.table.HintedTable;
+import dev.frazil.flink.sql.internal.table.TableOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** An Iceberg table in the terms of Flink's catalog. */
+final class TableDescription {
+  private static final int UNKNOWN = -1;
+
+  private TableDescription() {}
+
+  static CatalogTable of(Table table) {
+    return HintedTable.of(
+        CatalogTable.newBuilder()
+            .schema(schema(table))
+            .comment(table.properties().get(TableOptions.COMMENT))
+            .partitionKeys(partitionKeys(table))
+            .options(TableOptions.shownBy(table))
+            .build());
+  }
+
+  /** Estimates the rows from the current snapshot's summary, which costs no IO. */
+  static CatalogTableStatistics statistics(Table table) {
+    Snapshot snapshot = table.currentSnapshot();
+    // A query on a table with an empty main branch is probably a query on another branch.
+    Map<String, String> summary = snapshot == null ? null : snapshot.summary();
+    if (summary == null || !summary.containsKey(SnapshotSummary.TOTAL_RECORDS_PROP)) {
+      return CatalogTableStatistics.UNKNOWN;
+    }
+    long stored = PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_RECORDS_PROP, 0);
+    long deleted = PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
+    // Position deletes outlive the files that they refer to, so they may outnumber the rows.
+    long rows = Math.max(stored - deleted, stored / 2);
+    return new CatalogTableStatistics(rows, UNKNOWN, UNKNOWN, UNKNOWN);
+  }
+
+  private static Schema schema(Table table) {
+    org.apache.iceberg.Schema stored = table.schema();
+    List<Schema.UnresolvedColumn> columns = new ArrayList<>();
+    for (Types.NestedField field : stored.columns()) {
+      columns.add(
+          new Schema.UnresolvedPhysicalColumn(
+              field.name(), DataTypes.of(FlinkTypes.toFlink(field)), field.doc()));
+    }
+    StoredMetadataColumns.insert(table.properties(), columns);
+    Schema.Builder schema = Schema.newBuilder().fromColumns(columns);
+    List<String> key =
+        stored.columns().stream()
+            .filter(field -> stored.identifierFieldIds().contains(field.fieldId()))
+            .map(Types.NestedField::name)
+            .toList();
+    // Flink has no key with a nested field, and a part of a key is not unique.
+    if (!key.isEmpty() && key.size() == stored.identifierFieldIds().size()) {
+      schema.primaryKey(key);
+    }
+    return schema.build();
+  }
+
+  /** Flink's partition keys are top-level columns, so any other spec is shown as none. */
+  private static List<String> partitionKeys(Table table) {
+    List<String> keys = new ArrayList<>();
+    for (PartitionField field : table.spec().fields()) {
+      if (field.transform().isVoid()) {
+        continue;
+      }
+      Types.NestedField source = table.schema().asStruct().field(field.sourceId());
+      if (source == null || !field.transform().isIdentity()) {
+        return List.of();
+      }
+      keys.add(source.name());
+    }
+    return keys;
+  }
+}

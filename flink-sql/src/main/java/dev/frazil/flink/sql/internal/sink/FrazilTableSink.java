@@ -1,0 +1,87 @@
+package dev.frazil.flink.sql.internal.sink;
+
+import dev.frazil.flink.internal.options.WriteOptions;
+import dev.frazil.flink.sink.FrazilSink;
+import dev.frazil.flink.sql.internal.table.PlannedTable;
+import java.util.Map;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
+import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
+import org.apache.flink.table.data.RowData;
+
+/** {@code INSERT INTO} and {@code INSERT OVERWRITE}, through {@link FrazilSink}. */
+public final class FrazilTableSink
+    implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning {
+  private final PlannedTable target;
+  private final SinkNames names;
+  private Map<String, String> staticPartition = Map.of();
+  private boolean overwrite;
+
+  public FrazilTableSink(PlannedTable target, SinkNames names) {
+    this.target = target;
+    this.names = names;
+  }
+
+  @Override
+  public ChangelogMode getChangelogMode(ChangelogMode requested) {
+    return ChangelogMode.insertOnly();
+  }
+
+  @Override
+  public void applyOverwrite(boolean enabled) {
+    this.overwrite = enabled;
+  }
+
+  @Override
+  public void applyStaticPartition(Map<String, String> partition) {
+    this.staticPartition = partition;
+  }
+
+  @Override
+  public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
+    return new DataStreamSinkProvider() {
+      @Override
+      public DataStreamSink<?> consumeDataStream(
+          ProviderContext provider, DataStream<RowData> rows) {
+        return attach(provider, rows);
+      }
+    };
+  }
+
+  private DataStreamSink<?> attach(ProviderContext provider, DataStream<RowData> rows) {
+    FrazilSink.Builder sink =
+        FrazilSink.forRowData(rows)
+            .tableLoader(target.loader())
+            .flinkConf(target.flinkConfig())
+            .resolvedSchema(target.declared())
+            .setAll(target.given());
+    String suffix = target.given().get(WriteOptions.UID_SUFFIX.key());
+    sink.uidSuffix(
+        suffix != null
+            ? suffix
+            : provider.generateUid("frazil-sink").orElseGet(() -> names.next(target.name())));
+    if (overwrite) {
+      StaticPartition.filter(target, staticPartition)
+          .ifPresentOrElse(sink::overwrite, () -> sink.overwrite(true));
+    }
+    return sink.append();
+  }
+
+  @Override
+  public DynamicTableSink copy() {
+    FrazilTableSink copy = new FrazilTableSink(target, names);
+    copy.staticPartition = staticPartition;
+    copy.overwrite = overwrite;
+    return copy;
+  }
+
+  @Override
+  public String asSummaryString() {
+    return "Iceberg table " + target.name();
+  }
+}

@@ -1,0 +1,7 @@
+package dev.frazil.flink.sql.internal.table;
+
+import dev.frazil.flink.TableLoader;
+import org.apache.iceberg.Table;
+
+/** A table as the planner sees it now, and the way in which a job's tasks load it. */
+public record LoadedTable(TableLoader loader, Table table) {}

@@ -1,0 +1,114 @@
+package dev.frazil.flink.sql.internal.table;
+
+import dev.frazil.flink.internal.options.IoOptions;
+import dev.frazil.flink.internal.options.KnownOptions;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableUtil;
+
+/** What passes between a table's Iceberg properties and its option map in Flink. */
+public final class TableOptions {
+  public static final String COMMENT = "comment";
+  public static final String LOCATION = "location";
+
+  private static final Set<String> CONNECTOR_KEYS = Set.of("connector", "src-catalog");
+  private static final Set<String> LAYOUT_KEYS = Set.of("partitioning", "sort-order");
+  private static final Pattern SECRET =
+      Pattern.compile(
+          "credential|token|password|header\\..*"
+              + "|(jdbc|s3|gcs|adls|oss|ecs|fs|client|rest|nessie|glue)\\..*"
+              + "(password|secret|token|key|credential|connection-string).*",
+          Pattern.CASE_INSENSITIVE);
+
+  private TableOptions() {}
+
+  /** Returns the options that {@code SHOW CREATE TABLE} prints and {@code LIKE} copies. */
+  public static Map<String, String> shownBy(Table table) {
+    Map<String, String> options = new HashMap<>(table.properties());
+    // Other connectors store a catalog's whole option map, secrets included.
+    options
+        .keySet()
+        .removeIf(
+            key ->
+                key.equals(COMMENT)
+                    || CONNECTOR_KEYS.contains(key)
+                    || isSecret(key)
+                    || isBookkeeping(key));
+    if (table instanceof HasTableOperations) {
+      options.put(TableProperties.FORMAT_VERSION, String.valueOf(TableUtil.formatVersion(table)));
+    }
+    return options;
+  }
+
+  /** Refuses the keys that {@code CREATE TABLE} and {@code ALTER TABLE} must not store. */
+  public static void checkStorable(Collection<String> keys) {
+    for (String key : keys) {
+      if (CONNECTOR_KEYS.contains(key)) {
+        throw new IllegalArgumentException(
+            "Every table in an Iceberg catalog is an Iceberg table. Leave out '%s', or use CREATE TEMPORARY TABLE for another connector."
+                .formatted(key));
+      }
+    }
+    for (String key : keys) {
+      if (isSecret(key)) {
+        throw new IllegalArgumentException(
+            "Option %s is a secret, and anyone who can read a table can read its properties. Set it on the catalog."
+                .formatted(key));
+      }
+      if (LAYOUT_KEYS.contains(key)) {
+        throw new UnsupportedOperationException(
+            "Option %s is not supported yet. Use PARTITIONED BY, or Iceberg's Java API."
+                .formatted(key));
+      }
+    }
+    KnownOptions.refuseNearMisses(keys);
+  }
+
+  /** Refuses the keys that {@code ALTER TABLE ... RESET} must not remove. */
+  public static void checkRemovable(Collection<String> keys) {
+    for (String key : keys) {
+      if (isBookkeeping(key)
+          || key.equals(LOCATION)
+          || key.equals(TableProperties.FORMAT_VERSION)) {
+        throw new IllegalArgumentException("Option %s cannot be reset.".formatted(key));
+      }
+    }
+  }
+
+  /** Refuses the hints that would have no effect on a read or a write, whose options are given. */
+  static void checkHints(Collection<String> hints, Class<?> declaredOptions, String action) {
+    KnownOptions.refuseUnknown(hints);
+    Set<String> others = new TreeSet<>(hints);
+    for (Class<?> holder : List.of(declaredOptions, IoOptions.class)) {
+      KnownOptions.declaredIn(holder).forEach(option -> others.remove(option.key()));
+    }
+    if (!others.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The hints %s do not apply to %s a table. Remove them.".formatted(others, action));
+    }
+  }
+
+  /** Returns the options that are meant for the source or the sink, without other properties. */
+  static Map<String, String> known(Map<String, String> merged) {
+    Map<String, String> options = new HashMap<>(merged);
+    options.keySet().removeIf(key -> !KnownOptions.isKnown(key));
+    return options;
+  }
+
+  private static boolean isSecret(String key) {
+    return SECRET.matcher(key).matches();
+  }
+
+  /** Such as the sink's record of its commits, which holds for one table only. */
+  private static boolean isBookkeeping(String key) {
+    return key.startsWith("frazil.") && !KnownOptions.isKnown(key);
+  }
+}
