@@ -118,6 +118,20 @@ class FileWriteTest {
   }
 
   @Test
+  void uploadIsRepeatedThoughOtherFilesFillTheBudget() throws IOException {
+    CountDownLatch release = storage.hold(Operation.WRITE, 1);
+    storage.probe.on(Operation.CLOSE_WRITE, "").times(1).fail();
+    IoScope scope =
+        storage.scope(settings.writerBudgetBytes(2L * CONTENT.length).requestsInFlight(1));
+    CompletableFuture<Void> first = writeAll(scope.openWrite(location), CONTENT, 1000);
+    CompletableFuture<Void> second = writeAll(scope.openWrite(location + 2), CONTENT, 1000);
+    release.countDown();
+
+    CompletableFuture.allOf(first, second).join();
+    assertThat(Path.of(location)).hasBinaryContent(CONTENT);
+  }
+
+  @Test
   void fileTooLargeToRepeatFailsWhole() {
     storage.probe.on(Operation.CLOSE_WRITE, "").times(1).fail();
     FileWrite file = storage.scope(settings.writerBudgetBytes(CONTENT.length)).openWrite(location);

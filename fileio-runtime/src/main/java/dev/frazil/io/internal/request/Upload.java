@@ -1,6 +1,6 @@
 package dev.frazil.io.internal.request;
 
-import dev.frazil.io.internal.runtime.Budget;
+import dev.frazil.io.internal.runtime.CopyBudget;
 import dev.frazil.io.internal.runtime.IoAction;
 import dev.frazil.io.internal.storage.FileIOs;
 import dev.frazil.io.internal.storage.Locations;
@@ -27,7 +27,7 @@ public final class Upload {
   private final String location;
   private final boolean overwrite;
   private final Requests requests;
-  private final Budget copyBudget;
+  private final CopyBudget copyBudget;
   private final Cancellation cancellation = new Cancellation();
   private final List<byte[]> copies = new ArrayList<>();
   private boolean repeatable = true;
@@ -41,7 +41,7 @@ public final class Upload {
       String location,
       boolean overwrite,
       Requests requests,
-      Budget copyBudget) {
+      CopyBudget copyBudget) {
     this.io = io;
     this.location = location;
     this.overwrite = overwrite;

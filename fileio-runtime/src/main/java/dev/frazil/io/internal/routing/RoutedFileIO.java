@@ -35,7 +35,7 @@ public class RoutedFileIO implements FileIO, Configurable<Object> {
   private static final long serialVersionUID = 1L;
 
   private @Nullable Backend backend;
-  private boolean ownsBackend = true;
+  private transient boolean borrowsBackend;
   private transient volatile @Nullable Requests requests;
   // What a catalog hands over before it calls initialize.
   private transient @Nullable Object hadoopConf;
@@ -46,7 +46,7 @@ public class RoutedFileIO implements FileIO, Configurable<Object> {
     RoutedFileIO bound = boundPartOf(io);
     Backend backend = bound != null ? bound.holder() : new Backend(io);
     RoutedFileIO routed = create(backend, new Requests(router, new Counters()));
-    routed.ownsBackend = bound == null || bound.ownsBackend;
+    routed.borrowsBackend = bound != null && bound.borrowsBackend;
     return withEncryptionOf(io, routed);
   }
 
@@ -64,7 +64,7 @@ public class RoutedFileIO implements FileIO, Configurable<Object> {
         bound != null
             ? create(bound.holder(), new Requests(bound.requests().router(), counters))
             : create(new Backend(io), new Requests(Router.inPlace(), counters));
-    view.ownsBackend = false;
+    view.borrowsBackend = true;
     return view;
   }
 
@@ -222,7 +222,7 @@ public class RoutedFileIO implements FileIO, Configurable<Object> {
 
   @Override
   public void close() {
-    if (ownsBackend && backend != null && backend.isLoaded()) {
+    if (!borrowsBackend && backend != null && backend.isLoaded()) {
       IoAction close = () -> backend().close();
       requests().routedUnchecked(close.asCall());
     }

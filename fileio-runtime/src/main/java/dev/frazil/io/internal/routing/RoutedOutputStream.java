@@ -2,7 +2,7 @@ package dev.frazil.io.internal.routing;
 
 import dev.frazil.io.internal.request.Requests;
 import dev.frazil.io.internal.request.Upload;
-import dev.frazil.io.internal.runtime.Budget;
+import dev.frazil.io.internal.runtime.CopyBudget;
 import dev.frazil.io.internal.runtime.IoAction;
 import java.io.IOException;
 import java.util.Objects;
@@ -35,7 +35,7 @@ final class RoutedOutputStream extends PositionOutputStream {
   static RoutedOutputStream open(RoutedFileIO io, String location, boolean overwrite) {
     Requests requests = io.requests();
     // Nothing tells when a stream is dropped unclosed, so it can't draw on a shared budget.
-    Budget copies = new Budget(MOST_COPIED_BYTES, null);
+    CopyBudget copies = CopyBudget.unshared(MOST_COPIED_BYTES);
     Upload upload = new Upload(io::backend, location, overwrite, requests, copies);
     IoAction open = upload::open;
     requests.routedUnchecked(open.asCall());

@@ -18,6 +18,7 @@ public final class Router implements Executor {
 
   private final IoSettings settings;
   private final Budget jvmBudget;
+  private final Budget jvmCopies;
   private final BufferPool buffers;
   private volatile @Nullable Executor io;
   private @Nullable String id;
@@ -31,6 +32,7 @@ public final class Router implements Executor {
     this.io = io;
     this.settings = settings;
     this.jvmBudget = new Budget(jvmBytes, null);
+    this.jvmCopies = new Budget(jvmBytes / 2, null);
     this.buffers = new BufferPool(Math.min(jvmBytes / 2, MOST_POOLED_BYTES));
   }
 
@@ -70,6 +72,11 @@ public final class Router implements Executor {
   /** Returns a budget that also draws on the one that all users of the runtime share. */
   public Budget newBudget(long bytes) {
     return new Budget(bytes, jvmBudget);
+  }
+
+  /** Copies may take half of each budget, so that the rest keeps uploads flowing. */
+  public CopyBudget copiesWithin(Budget writerBudget) {
+    return new CopyBudget(new Budget(writerBudget.limit() / 2, jvmCopies), writerBudget);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.frazil.io.FileWrite;
 import dev.frazil.io.internal.request.Requests;
 import dev.frazil.io.internal.request.Upload;
 import dev.frazil.io.internal.runtime.Budget;
+import dev.frazil.io.internal.runtime.CopyBudget;
 import dev.frazil.io.internal.runtime.Monitors;
 import dev.frazil.io.internal.runtime.Router;
 import java.io.InterruptedIOException;
@@ -28,9 +29,7 @@ public final class WriteScheduler {
   private final Requests requests;
   private final Budget budget;
 
-  /** Copies for retries may take half the budget, so that the rest keeps uploads flowing. */
-  private final Budget copyBudget;
-
+  private final CopyBudget copyBudget;
   private final Set<QueuedWrite> unfinished = new HashSet<>();
   private final Queue<QueuedWrite> ready = new ArrayDeque<>();
   private int workers;
@@ -41,7 +40,7 @@ public final class WriteScheduler {
     this.io = io;
     this.requests = requests;
     this.budget = requests.router().newBudget(requests.settings().writerBudgetBytes());
-    this.copyBudget = new Budget(budget.limit() / 2, budget);
+    this.copyBudget = requests.router().copiesWithin(budget);
   }
 
   public synchronized FileWrite open(String location) {
