@@ -20,6 +20,7 @@
     <module>flink-sink</module>
     <module>flink-sql</module>
     <module>bundle</module>
+    <module>sql-shell</module>
   </modules>
 
   <properties>
