@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups the selected rows of a batch by partition, and keeps their order within each group. */
 public final class PartitionSplit {
-  private final @Nullable PartitionValues[] fields;
+  private final @Nullable PartitionTransform[] fields;
   private final boolean partitioned;
   private final PartitionTuple probe;
   private final Map<PartitionTuple, Integer> groupByPartition = new HashMap<>();
@@ -23,10 +23,10 @@ public final class PartitionSplit {
   private int[] ends = new int[1];
 
   public PartitionSplit(Schema schema, PartitionSpec spec) {
-    this.fields = new PartitionValues[spec.fields().size()];
+    this.fields = new PartitionTransform[spec.fields().size()];
     for (int index = 0; index < fields.length; index++) {
       PartitionField field = spec.fields().get(index);
-      fields[index] = field.transform().isVoid() ? null : new PartitionValues(schema, field);
+      fields[index] = field.transform().isVoid() ? null : new PartitionTransform(schema, field);
     }
     this.partitioned = spec.isPartitioned();
     this.probe = new PartitionTuple(fields.length);
@@ -77,7 +77,7 @@ public final class PartitionSplit {
     groupByPartition.clear();
     for (int index = 0; index < batch.selectedCount(); index++) {
       for (int position = 0; position < fields.length; position++) {
-        PartitionValues field = fields[position];
+        PartitionTransform field = fields[position];
         if (field != null) {
           probe.set(position, field.of(batch, batch.selection()[index]));
         }

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one partition's rows, and rolls its file at the target size. When many files are open, the
- * rows wait in plain vectors first, which cost far less than an open file.
+ * rows are staged first, which costs far less than an open file.
  */
 final class PartitionWriter {
   private static final int FILES_WITHOUT_STAGING = 16;
-  private static final int MAX_STAGED_BYTES = 1 << 20;
+  private static final int MAX_STAGED_BYTES = 500 << 10;
   private static final int MIN_ROWS_PER_SIZE_CHECK = 64;
 
   private final StructLike partition;
@@ -47,17 +47,17 @@ final class PartitionWriter {
   /** Writes some rows of a batch, and may change the batch's selection. */
   void write(Batch batch, int[] rows, int from, int to) throws IOException {
     if (isIdle() && files.openCount() >= FILES_WITHOUT_STAGING) {
-      staged = new StagedRows(settings.schema());
+      staged = new StagedRows();
     }
-    if (staged == null) {
-      writeToFiles(batch, rows, from, to);
-    } else {
-      staged.add(batch, rows, from, to);
+    int next = from;
+    while (staged != null && next < to) {
+      staged.add(batch, rows[next++]);
       retainedBytes = staged.retainedBytes();
       if (retainedBytes >= MAX_STAGED_BYTES) {
         writeStaged();
       }
     }
+    writeToFiles(batch, rows, next, to);
   }
 
   /** Gives back a good part of its memory, and finishes the file if nothing less does that. */
@@ -85,8 +85,7 @@ final class PartitionWriter {
   private void writeStaged() throws IOException {
     StagedRows rows = staged;
     staged = null;
-    for (int first = 0; rows != null && first < rows.count(); first += scratch.rowCount()) {
-      rows.copyTo(scratch, first);
+    while (rows != null && rows.drainTo(scratch)) {
       writeToFiles(scratch, scratch.selection(), 0, scratch.rowCount());
     }
   }

@@ -1,6 +1,8 @@
 package dev.frazil.vectorized.internal.write;
 
 import dev.frazil.engine.WrittenFile;
+import dev.frazil.vectorized.internal.FooterChecksum;
+import dev.frazil.vectorized.internal.IndexChecksums;
 import dev.frazil.vectorized.internal.write.column.EncodedChunk;
 import dev.frazil.vectorized.internal.write.column.ValueStats;
 import dev.frazil.vectorized.internal.write.encoding.ByteSink;
@@ -40,6 +42,7 @@ final class FileFooter {
   private final List<PendingFilter> bloomFilters = new ArrayList<>();
   private final ByteSink columnIndexes = new ByteSink();
   private final ByteSink offsetIndexes = new ByteSink();
+  private final IndexChecksums checksums = new IndexChecksums();
   private final ValueStats[] stats;
   private final long[] columnBytes;
   private long rows;
@@ -73,11 +76,11 @@ final class FileFooter {
     if (encoded.columnIndex() != null) {
       int start = columnIndexes.size();
       Util.writeColumnIndex(encoded.columnIndex(), columnIndexes);
-      chunk.setColumn_index_offset(start).setColumn_index_length(columnIndexes.size() - start);
+      chunk.setColumn_index_offset(start).setColumn_index_length(seal(columnIndexes, start));
     }
     int start = offsetIndexes.size();
     Util.writeOffsetIndex(encoded.offsetIndex(), offsetIndexes);
-    chunk.setOffset_index_offset(start).setOffset_index_length(offsetIndexes.size() - start);
+    chunk.setOffset_index_offset(start).setOffset_index_length(seal(offsetIndexes, start));
     if (encoded.bloomFilter() != null) {
       bloomFilters.add(new PendingFilter(metadata, encoded.bloomFilter()));
     }
@@ -93,19 +96,20 @@ final class FileFooter {
   /** Writes the last row group's filters right after it, so that they need not wait in memory. */
   void writeBloomFilters(FileOutput output) throws IOException {
     for (PendingFilter filter : bloomFilters) {
-      long start = output.position();
+      ByteSink bytes = new ByteSink();
       Util.writeBloomFilterHeader(
           new BloomFilterHeader(
               filter.bits().length,
               BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
               BloomFilterHash.XXHASH(new XxHash()),
               BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
-          output.tail());
-      output.writeOwned(filter.bits());
+          bytes);
+      bytes.write(filter.bits(), 0, filter.bits().length);
       filter
           .chunk()
-          .setBloom_filter_offset(start)
-          .setBloom_filter_length((int) (output.position() - start));
+          .setBloom_filter_offset(output.position())
+          .setBloom_filter_length(seal(bytes, 0));
+      output.writeOwned(bytes.toByteArray());
     }
     bloomFilters.clear();
   }
@@ -115,21 +119,30 @@ final class FileFooter {
     ByteSink tail = output.tail();
     tail.write(columnIndexes);
     tail.write(offsetIndexes);
-    int start = tail.size();
-    Util.writeFileMetaData(
-        new FileMetaData(1, schema.elements(), rows, rowGroups)
-            .setKey_value_metadata(keyValues)
-            .setCreated_by(CREATED_BY)
-            .setColumn_orders(
-                Collections.nCopies(stats.length, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
-        tail);
-    tail.writeInt(tail.size() - start);
+    List<KeyValue> entries = new ArrayList<>(keyValues);
+    entries.add(checksums.entry());
+    byte[] footer =
+        FooterChecksum.serialize(
+            new FileMetaData(1, schema.elements(), rows, rowGroups)
+                .setKey_value_metadata(entries)
+                .setCreated_by(CREATED_BY)
+                .setColumn_orders(
+                    Collections.nCopies(
+                        stats.length, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))));
+    tail.write(footer, 0, footer.length);
+    tail.writeInt(footer.length);
     tail.write(FileOutput.MAGIC, 0, FileOutput.MAGIC.length);
     return new WrittenFile(
         output.position(),
         metrics.of(rows, stats, columnBytes),
         rowGroups.stream().map(RowGroup::getFile_offset).toList(),
         null);
+  }
+
+  /** Records the checksum of the index that ends a sink, and returns its length. */
+  private int seal(ByteSink sink, int start) {
+    checksums.add(sink.array(), start, sink.size() - start);
+    return sink.size() - start;
   }
 
   private void placeIndexes(long offset) {

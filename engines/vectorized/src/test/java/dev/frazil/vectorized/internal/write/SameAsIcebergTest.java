@@ -77,6 +77,24 @@ class SameAsIcebergTest {
   }
 
   @Test
+  void pagesOfTheDefaultSize() throws IOException {
+    Schema schema = RandomSchemas.everyPrimitive(2).select("id", "optional_string", "required_int");
+    check(schema, Map.of(), 45_000, 4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 100, 832_040, 1L << 44, 86_400_000_000L})
+  void dictionariesOfEvenlySpacedNumbers(long stride) throws IOException {
+    Schema schema = new Schema(required(1, "n", Types.LongType.get()));
+    check(
+        schema,
+        Map.of(),
+        IntStream.range(0, 9000)
+            .mapToObj(row -> Writes.record(schema, row % 3000 * stride))
+            .toList());
+  }
+
+  @Test
   void limitOfColumnsWithMetrics() throws IOException {
     Map<String, String> properties =
         Map.of("write.metadata.metrics.max-inferred-column-defaults", "5");
@@ -97,7 +115,11 @@ class SameAsIcebergTest {
 
   private void check(Schema schema, Map<String, String> properties, int rows, int seed)
       throws IOException {
-    List<Record> records = RandomRecords.generate(schema, rows, seed);
+    check(schema, properties, RandomRecords.generate(schema, rows, seed));
+  }
+
+  private void check(Schema schema, Map<String, String> properties, List<Record> records)
+      throws IOException {
     Table table = TempTables.create(folder, schema, PartitionSpec.unpartitioned(), properties);
     List<DataFile> files = Writes.write(table, records);
     Reference.commit(table, files);

@@ -21,7 +21,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 
 /** Writes generic records with the vectorized engine. */
-final class Writes {
+public final class Writes {
   static final long PLENTY = 512L << 20;
 
   private Writes() {}
@@ -40,7 +40,7 @@ final class Writes {
         UUID.randomUUID().toString());
   }
 
-  static List<DataFile> write(Table table, List<Record> records) throws IOException {
+  public static List<DataFile> write(Table table, List<Record> records) throws IOException {
     return write(table, records, settings(table, PLENTY, PLENTY));
   }
 
@@ -95,7 +95,7 @@ final class Writes {
   }
 
   /** Returns small and varied limits, so that a few rows cross every kind of boundary. */
-  static Map<String, String> randomLayout(int seed) {
+  public static Map<String, String> randomLayout(int seed) {
     Random random = new Random(seed * 0x9E3779B97F4A7C15L);
     List<String> codecs = List.of("zstd", "snappy", "gzip", "uncompressed", "lz4_raw");
     Map<String, String> properties = new HashMap<>();

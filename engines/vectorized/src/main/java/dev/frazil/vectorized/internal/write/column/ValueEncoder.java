@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class ValueEncoder<D extends Dictionary>
     permits BooleanEncoder, NumberEncoder, BytesEncoder {
+  private static final int PROBED_VALUES = 4096;
+
   final Leaf leaf;
   final Workspace workspace;
   final int width;
@@ -54,10 +56,18 @@ abstract sealed class ValueEncoder<D extends Dictionary>
     }
     encode(vector, rows, from, to);
     count = newCount;
-    if (dictionary != null
-        && dictionary.plainBytes(dictionary.size()) > workspace.options.dictionaryBytes()) {
+    if (dictionary != null && (isTooLarge(dictionary) || isHopeless(dictionary))) {
       abandon(dictionary);
     }
+  }
+
+  private boolean isTooLarge(D known) {
+    return known.plainBytes(known.size()) > workspace.options.dictionaryBytes();
+  }
+
+  /** So few repeats mean more distinct values than a dictionary pays for. */
+  private boolean isHopeless(D known) {
+    return usedEntries == 0 && count >= PROBED_VALUES && count - known.size() < count / 50;
   }
 
   /**

@@ -33,7 +33,7 @@ public final class BytesDictionary extends Dictionary {
         isShort
             ? LittleEndian.prefixAt(data, start, length) | ((long) length << 56)
             : hash(data, start, length) | HASHED;
-    int slot = slotOf(key, shift);
+    int slot = slotOf(key, multiplier, shift);
     for (int id; (id = slots[slot] - 1) >= 0; slot = (slot + 1) & (slots.length - 1)) {
       if (keys[id] == key && (isShort || matches(id, data, start, length))) {
         return id;

@@ -23,10 +23,11 @@ public final class NumberDictionary extends Dictionary {
   private int encodeKnown(long[] values, int from, int to, int[] ids, int offset) {
     int[] table = slots;
     long[] entries = keys;
+    long tableMultiplier = multiplier;
     int tableShift = shift;
     for (int index = from; index < to; index++) {
       long value = values[index];
-      int slot = slotOf(value, tableShift);
+      int slot = slotOf(value, tableMultiplier, tableShift);
       int id = table[slot] - 1;
       while (id >= 0 && entries[id] != value) {
         slot = (slot + 1) & (table.length - 1);
@@ -41,7 +42,7 @@ public final class NumberDictionary extends Dictionary {
   }
 
   private int add(long value) {
-    int slot = slotOf(value, shift);
+    int slot = slotOf(value, multiplier, shift);
     while (slots[slot] != 0) {
       slot = (slot + 1) & (slots.length - 1);
     }

@@ -4,12 +4,10 @@ import dev.frazil.engine.batch.Batch;
 import dev.frazil.engine.batch.BytesVector;
 import dev.frazil.engine.batch.IntVector;
 import dev.frazil.engine.batch.LongVector;
-import dev.frazil.engine.batch.StructVector;
 import dev.frazil.engine.batch.Vector;
+import dev.frazil.engine.internal.FieldPath;
 import dev.frazil.engine.internal.VectorValues;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -18,19 +16,18 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One partition field's value for a row. Iceberg's transform decides; it boxes and may build dates,
  * so its answers for recent source values are remembered.
  */
-final class PartitionValues {
+final class PartitionTransform {
   private static final int CACHE_SLOTS = 4096;
   private static final int MAX_CACHED_BYTES = 64;
   private static final Set<String> TIME_TRANSFORMS = Set.of("year", "month", "day", "hour");
 
-  private final int[] path;
+  private final FieldPath path;
   private final Type sourceType;
   private final Function<Object, Object> transform;
   private final long unitsPerKey;
@@ -39,31 +36,18 @@ final class PartitionValues {
   private final byte[][] cachedBytes = new byte[CACHE_SLOTS][];
 
   @SuppressWarnings("unchecked")
-  PartitionValues(Schema schema, PartitionField field) {
-    List<Integer> positions = new ArrayList<>();
+  PartitionTransform(Schema schema, PartitionField field) {
     if (field.transform() instanceof UnknownTransform
-        || !find(schema.asStruct(), field.sourceId(), positions)) {
+        || schema.findField(field.sourceId()) == null) {
       throw new IllegalArgumentException(
           "Cannot compute partition field %s: its transform is unknown, or its source is not among the written columns"
               .formatted(field));
     }
-    this.path = positions.stream().mapToInt(Integer::intValue).toArray();
+    this.path = FieldPath.of(schema, field.sourceId());
     this.sourceType = schema.findType(field.sourceId());
     this.transform = ((Transform<Object, Object>) field.transform()).bind(sourceType);
     this.unitsPerKey =
         TIME_TRANSFORMS.contains(field.transform().toString()) ? unitsPerHour(sourceType) : 1;
-  }
-
-  private static boolean find(Types.StructType struct, int id, List<Integer> positions) {
-    for (int position = 0; position < struct.fields().size(); position++) {
-      Types.NestedField field = struct.fields().get(position);
-      if (field.fieldId() == id
-          || (field.type().isStructType() && find(field.type().asStructType(), id, positions))) {
-        positions.add(0, position);
-        return true;
-      }
-    }
-    return false;
   }
 
   private static long unitsPerHour(Type type) {
@@ -75,13 +59,11 @@ final class PartitionValues {
   }
 
   @Nullable Object of(Batch batch, int row) {
-    Vector vector = batch.column(path[0]);
-    for (int depth = 1; depth < path.length && !vector.isNull(row); depth++) {
-      vector = ((StructVector) vector).child(path[depth]);
-    }
-    if (vector.isNull(row)) {
+    if (path.nullDepth(batch, row) != FieldPath.NOT_NULL) {
       return null;
-    } else if (vector instanceof IntVector ints) {
+    }
+    Vector vector = path.vector(batch);
+    if (vector instanceof IntVector ints) {
       return ofNumber(ints.values()[row], vector, row);
     } else if (vector instanceof LongVector longs) {
       // Before 1970 Iceberg's hours are not exactly a floor, so only equal values share an answer.
