@@ -15,6 +15,7 @@
     <module>fileio-runtime</module>
     <module>engines/api</module>
     <module>engines/vectorized</module>
+    <module>engines/iceberg</module>
     <module>flink-common</module>
     <module>flink-source</module>
     <module>flink-sink</module>
@@ -76,6 +77,11 @@
       </dependency>
       <dependency>
         <groupId>dev.frazil</groupId>
+        <artifactId>frazil-engine-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.frazil</groupId>
         <artifactId>frazil-flink-common</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -117,6 +123,11 @@
       <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-parquet</artifactId>
+        <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-orc</artifactId>
         <version>${iceberg.version}</version>
       </dependency>
       <dependency>

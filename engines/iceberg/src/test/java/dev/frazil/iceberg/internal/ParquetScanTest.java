@@ -1,0 +1,16 @@
+package dev.frazil.iceberg.internal;
+
+import dev.frazil.engine.contract.ScanEngineContract;
+import org.apache.iceberg.FileFormat;
+
+class ParquetScanTest extends ScanEngineContract {
+  @Override
+  protected String engine() {
+    return "iceberg";
+  }
+
+  @Override
+  protected FileFormat format() {
+    return FileFormat.PARQUET;
+  }
+}
