@@ -21,7 +21,12 @@
     <module>flink-sink</module>
     <module>flink-sql</module>
     <module>bundle</module>
+<<<<<<< Updated upstream
     <module>sql-shell</module>
+=======
+    <module>e2e-tests/flink-versions</module>
+    <module>e2e-tests</module>
+>>>>>>> Stashed changes
   </modules>
 
   <properties>

@@ -67,9 +67,12 @@ public final class RestCatalogServer implements AutoCloseable {
    * told none of them.
    */
   public static RestCatalogServer start(Path folder, Map<String, String> backendProperties) {
+    Map<String, String> properties = new HashMap<>(backendProperties);
+    // Clients look for a view of the same name before they replace a table.
+    properties.put("jdbc.schema-version", "V1");
     try {
       RestCatalogServer catalog =
-          new RestCatalogServer(SqliteCatalogs.open("rest", folder, backendProperties));
+          new RestCatalogServer(SqliteCatalogs.open("rest", folder, properties));
       catalog.server.createContext("/", catalog::serve);
       catalog.server.setExecutor(catalog.threads);
       catalog.server.start();

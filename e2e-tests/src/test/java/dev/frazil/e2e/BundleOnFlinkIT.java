@@ -1,0 +1,115 @@
+package dev.frazil.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.frazil.e2e.child.RunSql;
+import dev.frazil.testing.catalog.SqliteCatalogs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.LocalInputFile;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.sqlite.JDBC;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** The built jar at work, with nothing beside it but Flink and the jars that the manual names. */
+class BundleOnFlinkIT {
+  private static final List<String> CODECS = List.of("gzip", "snappy", "uncompressed", "zstd");
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"2.1, 2.1.1", "2.3, 2.3.0"})
+  void writesAndReadsEveryCodecWithOnlyAJdbcDriver(String release, String version)
+      throws Exception {
+    String catalog = Sql.createCatalog(SqliteCatalogs.properties(folder));
+    Path streaming =
+        script(
+            catalog,
+            "CREATE DATABASE lake.db",
+            Sql.createIds(1000, 1_000_000),
+            forEachCodec(
+                "CREATE TABLE lake.db.CODEC (id BIGINT, name STRING)"
+                    + " WITH ('write.parquet.compression-codec' = 'CODEC')",
+                ";"),
+            "CREATE TABLE lake.db.copied (id BIGINT, name STRING)",
+            forEachCodec("INSERT INTO lake.db.CODEC SELECT * FROM ids", ";"));
+    Path batch =
+        script(
+            catalog,
+            "INSERT INTO lake.db.copied SELECT * FROM lake.db.zstd WHERE id <= 10",
+            "SELECT codec, COUNT(*), SUM(id), MAX(name) FROM (%s) GROUP BY codec ORDER BY codec"
+                .formatted(
+                    forEachCodec("SELECT 'CODEC' codec, * FROM lake.db.CODEC", " UNION ALL ")));
+
+    List<String> report =
+        new ChildJvm(folder, release, List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
+            .run(RunSql.class, "streaming", streaming.toString(), "batch", batch.toString());
+
+    List<String> expected = new ArrayList<>(List.of("Flink " + version, "no Hadoop"));
+    CODECS.forEach(codec -> expected.add("+I[" + codec + ", 1000, 500500, größe 999]"));
+    assertThat(report).isEqualTo(expected);
+    try (JdbcCatalog judge = SqliteCatalogs.open(Sql.CATALOG, folder)) {
+      assertThat(Ids.sortedIn(judge.loadTable(TableIdentifier.of("db", "copied"))))
+          .isEqualTo(Ids.upTo(10));
+      for (String codec : CODECS) {
+        Table table = judge.loadTable(TableIdentifier.of("db", codec));
+        assertThat(Ids.sortedIn(table)).isEqualTo(Ids.upTo(1000));
+        assertThat(codecOfAFile(table)).isEqualToIgnoringCase(codec);
+      }
+    }
+  }
+
+  @Test
+  @Tag("services")
+  void worksOnRestAndS3WithOnlyTheAwsBundle() throws Exception {
+    try (S3Lake lake = S3Lake.start(folder)) {
+      Path script =
+          script(
+              Sql.createCatalog(lake.catalogOptions()),
+              "CREATE TABLE lake.db.t (id BIGINT)",
+              "INSERT INTO lake.db.t VALUES (1), (2), (3)",
+              "SELECT id FROM lake.db.t ORDER BY id");
+
+      List<String> report =
+          new ChildJvm(folder, "2.1", List.of(Build.BUNDLE, Build.jarOf(S3Client.class)))
+              .run(RunSql.class, "batch", script.toString());
+
+      assertThat(report).containsExactly("Flink 2.1.1", "no Hadoop", "+I[1]", "+I[2]", "+I[3]");
+      assertThat(lake.proxy().requests("PUT", ".parquet")).isNotEmpty();
+    }
+  }
+
+  private Path script(String... statements) throws IOException {
+    return Files.writeString(
+        Files.createTempFile(folder, "script", ".sql"), String.join(";\n", statements));
+  }
+
+  private static String forEachCodec(String template, String separator) {
+    return CODECS.stream()
+        .map(codec -> template.replace("CODEC", codec))
+        .collect(Collectors.joining(separator));
+  }
+
+  private static String codecOfAFile(Table table) throws IOException {
+    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+      Path file = Path.of(tasks.iterator().next().file().location().replaceFirst("^file:", ""));
+      try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
+        return reader.getRowGroups().get(0).getColumns().get(0).getCodec().name();
+      }
+    }
+  }
+}
