@@ -21,12 +21,9 @@
     <module>flink-sink</module>
     <module>flink-sql</module>
     <module>bundle</module>
-<<<<<<< Updated upstream
     <module>sql-shell</module>
-=======
     <module>e2e-tests/flink-versions</module>
     <module>e2e-tests</module>
->>>>>>> Stashed changes
   </modules>
 
   <properties>
