@@ -30,7 +30,9 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -142,9 +144,24 @@ class TableWriterTest {
   }
 
   @Test
+  void stagedPartitionsThatGrowKeepTheirRowsInOrder() throws IOException {
+    Table table = inMemory(PartitionSpec.builderFor(EVENTS).identity("part").build());
+    List<Record> records = new ArrayList<>();
+    for (long id = 0; id < 6000; id++) {
+      records.add(Writes.record(EVENTS, id, (int) Math.min(id, 20), "x".repeat(200) + id));
+    }
+    List<DataFile> files = Writes.write(table, records);
+    Reference.commit(table, files);
+
+    assertThat(files).hasSize(21);
+    assertThat(Reference.read(IcebergGenerics.read(table).where(Expressions.equal("part", 20))))
+        .isEqualTo(records.subList(20, records.size()));
+  }
+
+  @Test
   void thousandsOfPartitionsStayWithinTheBudgetInFewFiles() throws IOException {
     Table table = inMemory(PartitionSpec.builderFor(EVENTS).identity("part").build());
-    long budget = 64 << 20;
+    long budget = 56 << 20;
     List<DataFile> files;
     try (IoScope scope = IoScope.open(table.io());
         TableWriter writer =
