@@ -1,5 +1,7 @@
 package dev.frazil.vectorized.internal.read.decode;
 
+import dev.frazil.vectorized.internal.LittleEndian;
+
 /** Levels in the deprecated BIT_PACKED encoding, whose highest bit comes first. */
 public final class BitPackedLevels implements LevelDecoder {
   private final byte[] data;
@@ -16,7 +18,7 @@ public final class BitPackedLevels implements LevelDecoder {
   @Override
   public void read(int[] out, int offset, int count) {
     for (int at = offset; at < offset + count; at++) {
-      int word = Integer.reverseBytes(PageBytes.intAt(data, (int) (bit >>> 3)));
+      int word = Integer.reverseBytes(LittleEndian.intAt(data, (int) (bit >>> 3)));
       out[at] = (word << (int) (bit & 7)) >>> (Integer.SIZE - width);
       bit += width;
     }

@@ -14,6 +14,7 @@ import dev.frazil.engine.batch.FloatVector;
 import dev.frazil.engine.batch.IntVector;
 import dev.frazil.engine.batch.LongVector;
 import dev.frazil.engine.batch.Vector;
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.read.decode.StoredType.Meaning;
 import dev.frazil.vectorized.internal.read.file.UnreadableException;
 import org.apache.iceberg.types.Type;
@@ -156,8 +157,8 @@ final class Conversions {
     long unitsPerDay = DAY_NANOS / unitNanos;
     for (int i = 0; i < count; i++) {
       int start = bytes.starts()[i];
-      long days = PageBytes.intAt(bytes.data(), start + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
-      long units = Math.floorDiv(PageBytes.longAt(bytes.data(), start), unitNanos);
+      long days = LittleEndian.intAt(bytes.data(), start + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
+      long units = Math.floorDiv(LittleEndian.longAt(bytes.data(), start), unitNanos);
       long value = days * unitsPerDay + units;
       // Spark lets microseconds wrap around when it writes them, and wrapping undoes that.
       if (unitNanos == StoredType.NANOS

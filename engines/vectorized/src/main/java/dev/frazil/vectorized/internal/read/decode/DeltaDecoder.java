@@ -3,6 +3,7 @@ package dev.frazil.vectorized.internal.read.decode;
 import dev.frazil.engine.batch.IntVector;
 import dev.frazil.engine.batch.LongVector;
 import dev.frazil.engine.batch.Vector;
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.read.file.Limits;
 import dev.frazil.vectorized.internal.read.file.UnreadableException;
 
@@ -99,7 +100,7 @@ final class DeltaDecoder implements ValueDecoder {
     byte[] data = in.array();
     int at = (int) (bit >>> 3);
     int shift = (int) (bit & 7);
-    long delta = PageBytes.longAt(data, at) >>> shift;
+    long delta = LittleEndian.longAt(data, at) >>> shift;
     if (shift + width > Long.SIZE) {
       delta |= (long) data[at + Long.BYTES] << (Long.SIZE - shift);
     }

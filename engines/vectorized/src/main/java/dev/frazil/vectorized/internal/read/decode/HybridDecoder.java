@@ -1,5 +1,6 @@
 package dev.frazil.vectorized.internal.read.decode;
 
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.read.file.UnreadableException;
 import java.util.Arrays;
 
@@ -79,7 +80,7 @@ public final class HybridDecoder implements LevelDecoder {
       leftInRun = (int) Math.min(width == 0 ? 8 * length : 8 * bytes / width, Integer.MAX_VALUE);
     } else {
       int bytes = (width + 7) / 8;
-      repeated = (int) (PageBytes.longAt(in.array(), in.take(bytes)) & ((1L << 8 * bytes) - 1));
+      repeated = (int) (LittleEndian.longAt(in.array(), in.take(bytes)) & ((1L << 8 * bytes) - 1));
       leftInRun = (int) length;
     }
   }
@@ -92,7 +93,7 @@ public final class HybridDecoder implements LevelDecoder {
     int at = from;
     if (bits <= MAX_WIDTH_OF_FOUR) {
       for (; at < to - 3; at += 4) {
-        long word = PageBytes.longAt(data, (int) (bit >>> 3)) >>> (bit & 7);
+        long word = LittleEndian.longAt(data, (int) (bit >>> 3)) >>> (bit & 7);
         out[at] = (int) word & mask;
         out[at + 1] = (int) (word >>> bits) & mask;
         out[at + 2] = (int) (word >>> 2 * bits) & mask;
@@ -101,7 +102,7 @@ public final class HybridDecoder implements LevelDecoder {
       }
     }
     for (; at < to; at++) {
-      out[at] = (int) (PageBytes.longAt(data, (int) (bit >>> 3)) >>> (bit & 7)) & mask;
+      out[at] = (int) (LittleEndian.longAt(data, (int) (bit >>> 3)) >>> (bit & 7)) & mask;
       bit += bits;
     }
     bitPosition = bit;

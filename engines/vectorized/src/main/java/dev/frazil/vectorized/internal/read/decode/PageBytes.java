@@ -1,19 +1,12 @@
 package dev.frazil.vectorized.internal.read.decode;
 
+import dev.frazil.vectorized.internal.LittleEndian;
 import dev.frazil.vectorized.internal.read.file.UnreadableException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** A cursor over a part of a page. The array goes on for {@link #SLACK} bytes after its end. */
 public final class PageBytes {
   /** Lets a decoder load whole words at the last value. */
   public static final int SLACK = 16;
-
-  private static final VarHandle INT =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final VarHandle LONG =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final byte[] array;
   private final int end;
@@ -23,14 +16,6 @@ public final class PageBytes {
     this.array = array;
     this.position = start;
     this.end = end;
-  }
-
-  public static int intAt(byte[] array, int offset) {
-    return (int) INT.get(array, offset);
-  }
-
-  public static long longAt(byte[] array, int offset) {
-    return (long) LONG.get(array, offset);
   }
 
   byte[] array() {
@@ -63,7 +48,7 @@ public final class PageBytes {
 
   /** Returns the bytes that follow their own four-byte length. */
   public PageBytes lengthPrefixed() {
-    return slice(intAt(array, take(Integer.BYTES)));
+    return slice(LittleEndian.intAt(array, take(Integer.BYTES)));
   }
 
   int unsignedByte() {

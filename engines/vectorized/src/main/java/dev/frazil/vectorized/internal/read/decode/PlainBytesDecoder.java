@@ -2,6 +2,7 @@ package dev.frazil.vectorized.internal.read.decode;
 
 import dev.frazil.engine.batch.BytesVector;
 import dev.frazil.engine.batch.Vector;
+import dev.frazil.vectorized.internal.LittleEndian;
 
 /** PLAIN byte arrays. A run of them is copied in one piece, with the lengths between them. */
 final class PlainBytesDecoder implements ValueDecoder {
@@ -22,7 +23,7 @@ final class PlainBytesDecoder implements ValueDecoder {
     int shift = bytes.usedBytes() - first;
     int at = first;
     for (int row = offset; row < offset + count; row++) {
-      int length = PageBytes.intAt(data, at);
+      int length = LittleEndian.intAt(data, at);
       at += Integer.BYTES;
       if (length < 0 || length > end - at) {
         throw PageBytes.endsEarly();
@@ -37,7 +38,7 @@ final class PlainBytesDecoder implements ValueDecoder {
   @Override
   public void skip(int count) {
     for (int value = 0; value < count; value++) {
-      in.take(PageBytes.intAt(in.array(), in.take(Integer.BYTES)));
+      in.take(LittleEndian.intAt(in.array(), in.take(Integer.BYTES)));
     }
   }
 }

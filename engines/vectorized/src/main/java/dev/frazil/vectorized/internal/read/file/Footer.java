@@ -2,13 +2,16 @@ package dev.frazil.vectorized.internal.read.file;
 
 import dev.frazil.io.ByteRange;
 import dev.frazil.vectorized.internal.FooterChecksum;
+import dev.frazil.vectorized.internal.IndexChecksums;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /** A file's parsed footer. What it hands out has been checked against the file's extent. */
 public final class Footer {
@@ -23,6 +26,7 @@ public final class Footer {
   private final List<SchemaNode> leaves = new ArrayList<>();
   private final long dataEnd;
   private final int chunkPadding;
+  private @Nullable Predicate<byte[]> indexChecksums;
 
   /** Parses the bytes, which it keeps, of a footer that starts at an offset. */
   public Footer(byte[] bytes, long offset) {
@@ -116,6 +120,17 @@ public final class Footer {
       throw UnreadableException.damaged(what + " lies outside the file");
     }
     return new ByteRange(offset, Limits.checkBytes(length, what));
+  }
+
+  /** Returns the bytes of an index or a bloom filter, unless they fail their checksum. */
+  public byte[] checkedIndex(byte[] bytes) {
+    if (indexChecksums == null) {
+      indexChecksums = IndexChecksums.of(metadata);
+    }
+    if (!indexChecksums.test(bytes)) {
+      throw UnreadableException.damaged("an index does not match its checksum");
+    }
+    return bytes;
   }
 
   /** Returns how many bytes lie between an offset and the footer. */

@@ -1,6 +1,7 @@
 package dev.frazil.vectorized.internal.read.prune;
 
 import dev.frazil.engine.internal.filter.ValueFilter;
+import dev.frazil.io.ByteRange;
 import dev.frazil.vectorized.internal.read.decode.Dictionary;
 import dev.frazil.vectorized.internal.read.file.ByteInput;
 import dev.frazil.vectorized.internal.read.file.Chunk;
@@ -35,6 +36,7 @@ final class ChunkEvidence {
   private final Chunk chunk;
   private final Workspace workspace;
   private IndexReads.@Nullable Read dictionaryPage;
+  private IndexReads.@Nullable Read bloomFilter;
   private IndexReads.@Nullable Read columnIndex;
   private IndexReads.@Nullable Read offsetIndex;
   private @Nullable Dictionary dictionary;
@@ -61,6 +63,9 @@ final class ChunkEvidence {
         long length = metadata.data_page_offset - chunk.start();
         dictionaryPage = reads.add(footer.range(chunk.start(), length, "a dictionary"));
       }
+    } else if (bloomFilter == null && test.isLookup()) {
+      ByteRange range = BloomLookup.range(footer, metadata);
+      bloomFilter = range == null ? null : reads.add(range);
     }
     if (columnIndex == null && column.column_index_length > 0 && column.offset_index_length > 0) {
       columnIndex =
@@ -100,13 +105,13 @@ final class ChunkEvidence {
   }
 
   Spans rowsThatMayPass(LeafTest test) {
-    if (!test.nullMayPass(range(test)) && !dictionaryAllows(test)) {
+    if (!test.nullMayPass(range(test)) && !(dictionaryAllows(test) && bloomFilterAllows(test))) {
       return new Spans();
     }
     PageLayout pages = layout();
     return columnIndex == null || pages == null
         ? Spans.of(0, rowCount)
-        : byPageIndex(test, columnIndex.bytes(), pages);
+        : byPageIndex(test, footer.checkedIndex(columnIndex.bytes()), pages);
   }
 
   private boolean dictionaryAllows(LeafTest test) {
@@ -126,6 +131,12 @@ final class ChunkEvidence {
   private static boolean hasMatch(Dictionary values, LeafTest test) {
     int[] entries = IntStream.range(0, values.size()).toArray();
     return ValueFilter.of(test.predicate()).select(values.entries(), entries, entries.length) > 0;
+  }
+
+  private boolean bloomFilterAllows(LeafTest test) {
+    return bloomFilter == null
+        || !test.isLookup()
+        || BloomLookup.mayHold(footer.checkedIndex(bloomFilter.bytes()), test);
   }
 
   private Spans byPageIndex(LeafTest test, byte[] bytes, PageLayout pages) {
@@ -151,13 +162,13 @@ final class ChunkEvidence {
 
   @Nullable PageLayout layout() {
     if (layout == null && offsetIndex != null) {
-      layout = new PageLayout(offsetIndex.bytes(), chunk, rowCount);
+      layout = new PageLayout(footer.checkedIndex(offsetIndex.bytes()), chunk, rowCount);
     }
     return layout;
   }
 
   void release() {
-    Stream.of(dictionaryPage, columnIndex, offsetIndex)
+    Stream.of(dictionaryPage, bloomFilter, columnIndex, offsetIndex)
         .filter(Objects::nonNull)
         .forEach(IndexReads.Read::release);
   }
