@@ -40,7 +40,8 @@ public final class FooterChecksum {
 
   /** Returns false if the footer has a checksum and its bytes do not match it. */
   public static boolean holds(FileMetaData footer, byte[] bytes) {
-    if (!isFrazils(footer)) {
+    // Damage can end the parsing before the name.
+    if (footer.created_by != null && !isFrazils(footer)) {
       return true;
     }
     int value = valueOffset(bytes);

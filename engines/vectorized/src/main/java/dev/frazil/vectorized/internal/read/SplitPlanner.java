@@ -28,9 +28,9 @@ final class SplitPlanner {
     this.footer = footer;
     this.bytes = bytes;
     this.workspace = workspace;
+    List<RowGroupInfo> groups = footer.rowGroups().stream().filter(this::isWanted).toList();
     this.columns = Column.of(scan, footer.schema());
     columns.forEach(column -> leaves.addAll(column.leaves()));
-    List<RowGroupInfo> groups = footer.rowGroups().stream().filter(this::isWanted).toList();
     this.pruner = new Pruner(scan, footer, columns, groups, bytes, workspace);
   }
 

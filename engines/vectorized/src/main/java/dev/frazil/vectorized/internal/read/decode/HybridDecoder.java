@@ -80,7 +80,8 @@ public final class HybridDecoder implements LevelDecoder {
       leftInRun = (int) Math.min(width == 0 ? 8 * length : 8 * bytes / width, Integer.MAX_VALUE);
     } else {
       int bytes = (width + 7) / 8;
-      repeated = (int) (LittleEndian.longAt(in.array(), in.take(bytes)) & ((1L << 8 * bytes) - 1));
+      repeated =
+          (int) (LittleEndian.longAt(in.array(), in.take(bytes)) & ((1L << (8 * bytes)) - 1));
       leftInRun = (int) length;
     }
   }
@@ -96,8 +97,8 @@ public final class HybridDecoder implements LevelDecoder {
         long word = LittleEndian.longAt(data, (int) (bit >>> 3)) >>> (bit & 7);
         out[at] = (int) word & mask;
         out[at + 1] = (int) (word >>> bits) & mask;
-        out[at + 2] = (int) (word >>> 2 * bits) & mask;
-        out[at + 3] = (int) (word >>> 3 * bits) & mask;
+        out[at + 2] = (int) (word >>> (2 * bits)) & mask;
+        out[at + 3] = (int) (word >>> (3 * bits)) & mask;
         bit += 4L * bits;
       }
     }
