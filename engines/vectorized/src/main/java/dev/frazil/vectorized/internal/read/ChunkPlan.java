@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ChunkPlan(
     LeafReader leaf,
-    ColumnMetaData metadata,
+    Chunk chunk,
     Spans bytes,
     @Nullable PageRows pages,
     List<PendingRead> windows) {
@@ -32,7 +32,7 @@ record ChunkPlan(
   static ChunkPlan of(LeafReader leaf, Chunk chunk, @Nullable PageLayout layout, Spans rows) {
     if (layout == null) {
       return new ChunkPlan(
-          leaf, chunk.metadata(), Spans.of(chunk.start(), chunk.end()), null, new ArrayList<>());
+          leaf, chunk, Spans.of(chunk.start(), chunk.end()), null, new ArrayList<>());
     }
     // What comes before the first page is the dictionary.
     Spans bytes = Spans.of(chunk.start(), layout.startByte(0));
@@ -51,22 +51,18 @@ record ChunkPlan(
       }
     }
     PageRows pages = new PageRows(Arrays.copyOf(starts, kept), Arrays.copyOf(ends, kept));
-    return new ChunkPlan(leaf, chunk.metadata(), bytes, pages, new ArrayList<>());
+    return new ChunkPlan(leaf, chunk, bytes, pages, new ArrayList<>());
   }
 
   /** Estimates the whole chunk's size in vectors, where even a null takes a slot. */
   double decodedBytes() {
+    ColumnMetaData metadata = chunk.metadata();
     return Math.max(0, metadata.total_uncompressed_size)
         + (double) Long.BYTES * metadata.num_values;
   }
 
   PageReader open(Workspace workspace) {
     return new PageReader(
-        leaf.node(),
-        leaf.format(),
-        metadata,
-        new ByteInput(windows, bytes.total()),
-        pages,
-        workspace);
+        leaf.node(), leaf.format(), chunk, new ByteInput(windows, bytes.total()), pages, workspace);
   }
 }

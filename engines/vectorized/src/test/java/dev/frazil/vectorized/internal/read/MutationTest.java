@@ -69,7 +69,7 @@ class MutationTest {
       try {
         mutate(Path.of(arguments[0]), seed);
       } catch (AssertionError | RuntimeException e) {
-        failures.add("seed %d: %.1500s".formatted(seed, Throwables.getStackTrace(e)));
+        failures.add("seed %d: %.700s".formatted(seed, Throwables.getStackTrace(e)));
       }
     }
     assertThat(failures).isEmpty();

@@ -2,6 +2,7 @@ package dev.frazil.vectorized.internal.read.file;
 
 import dev.frazil.io.ByteRange;
 import dev.frazil.vectorized.internal.FooterChecksum;
+import dev.frazil.vectorized.internal.HeaderChecksums;
 import dev.frazil.vectorized.internal.IndexChecksums;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public final class Footer {
   private final List<SchemaNode> leaves = new ArrayList<>();
   private final long dataEnd;
   private final int chunkPadding;
+  private final Predicate<PageHeader> headerChecksums;
   private @Nullable Predicate<byte[]> indexChecksums;
 
   /** Parses the bytes, which it keeps, of a footer that starts at an offset. */
@@ -39,6 +42,7 @@ public final class Footer {
     }
     schema = SchemaNode.parse(metadata.schema, leaves);
     dataEnd = offset;
+    headerChecksums = HeaderChecksums.of(metadata);
     chunkPadding = SHORT_CHUNK_WRITERS.matcher(createdBy()).matches() ? SHORT_CHUNK_PADDING : 0;
   }
 
@@ -111,7 +115,8 @@ public final class Footer {
                   .formatted(chunk.num_values, chunk.type, group.num_rows, leaf.element().type))
           .inColumn(leaf.path());
     }
-    return new Chunk(column, start, Math.min(dataEnd, start + length + chunkPadding));
+    return new Chunk(
+        column, start, Math.min(dataEnd, start + length + chunkPadding), headerChecksums);
   }
 
   /** Returns the range of an index or a bloom filter. */

@@ -10,6 +10,7 @@ import dev.frazil.vectorized.internal.read.decode.LevelDecoder;
 import dev.frazil.vectorized.internal.read.decode.PageBytes;
 import dev.frazil.vectorized.internal.read.decode.ZeroLevels;
 import dev.frazil.vectorized.internal.read.file.ByteInput;
+import dev.frazil.vectorized.internal.read.file.Chunk;
 import dev.frazil.vectorized.internal.read.file.SchemaNode;
 import dev.frazil.vectorized.internal.read.file.UnreadableException;
 import org.apache.parquet.format.ColumnMetaData;
@@ -44,15 +45,15 @@ public final class PageReader implements AutoCloseable {
   public PageReader(
       SchemaNode leaf,
       @Nullable LeafFormat format,
-      ColumnMetaData chunk,
+      Chunk chunk,
       ByteInput input,
       @Nullable PageRows index,
       Workspace workspace) {
     this.leaf = leaf;
     this.format = format;
-    this.chunk = chunk;
+    this.chunk = chunk.metadata();
     this.index = index;
-    this.stream = new PageStream(input, chunk.codec, workspace);
+    this.stream = new PageStream(input, chunk, workspace);
     this.workspace = workspace;
   }
 

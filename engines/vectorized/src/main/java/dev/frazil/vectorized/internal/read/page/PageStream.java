@@ -2,6 +2,7 @@ package dev.frazil.vectorized.internal.read.page;
 
 import dev.frazil.vectorized.internal.read.decode.PageBytes;
 import dev.frazil.vectorized.internal.read.file.ByteInput;
+import dev.frazil.vectorized.internal.read.file.Chunk;
 import dev.frazil.vectorized.internal.read.file.Limits;
 import dev.frazil.vectorized.internal.read.file.ThriftReader;
 import dev.frazil.vectorized.internal.read.file.UnreadableException;
@@ -16,15 +17,15 @@ import org.apache.parquet.format.PageType;
 final class PageStream implements AutoCloseable {
   private final ByteInput input;
   private final ThriftReader headers;
-  private final CompressionCodec codec;
+  private final Chunk chunk;
   private final Workspace workspace;
   private byte[] buffer = Workspace.NO_BUFFER;
   private int unreadBodyBytes;
 
-  PageStream(ByteInput input, CompressionCodec codec, Workspace workspace) {
+  PageStream(ByteInput input, Chunk chunk, Workspace workspace) {
     this.input = input;
     this.headers = new ThriftReader(input);
-    this.codec = codec;
+    this.chunk = chunk;
     this.workspace = workspace;
   }
 
@@ -34,6 +35,9 @@ final class PageStream implements AutoCloseable {
       throw UnreadableException.damaged("a chunk ends before its last value");
     }
     PageHeader header = headers.read(new PageHeader(), "a page header");
+    if (!chunk.isIntact().test(header)) {
+      throw UnreadableException.damaged("a page header does not match its checksum");
+    }
     input.require(header.compressed_page_size);
     unreadBodyBytes = header.compressed_page_size;
     return header;
@@ -57,7 +61,7 @@ final class PageStream implements AutoCloseable {
     workspace
         .decompressor()
         .expand(
-            v2 == null || v2.is_compressed ? codec : CompressionCodec.UNCOMPRESSED,
+            v2 == null || v2.is_compressed ? chunk.metadata().codec : CompressionCodec.UNCOMPRESSED,
             new Slice(stored.array(), stored.offset() + levels, stored.length() - levels),
             new Slice(buffer, levels, size - levels));
     return new PageBytes(buffer, 0, size);

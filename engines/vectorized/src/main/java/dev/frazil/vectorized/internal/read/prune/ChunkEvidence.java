@@ -120,8 +120,7 @@ final class ChunkEvidence {
     }
     if (dictionary == null) {
       ByteInput input = ByteInput.of(dictionaryPage.bytes());
-      try (PageReader pages =
-          new PageReader(leaf, test.format(), chunk.metadata(), input, null, workspace)) {
+      try (PageReader pages = new PageReader(leaf, test.format(), chunk, input, null, workspace)) {
         dictionary = pages.readDictionary();
       }
     }
