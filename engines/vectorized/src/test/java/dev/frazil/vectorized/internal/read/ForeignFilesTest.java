@@ -152,6 +152,24 @@ class ForeignFilesTest {
         .hasMessageContainingAll("data.parquet", "column x", (String) of.expected());
   }
 
+  @Test
+  void prunesNotInByEqualsAsIcebergsEvaluatorDoes() throws IOException {
+    Path path =
+        ParquetJava.write(
+            folder,
+            "required int32 x (DECIMAL(5,2)) = 1;",
+            3,
+            identity(),
+            (row, n) -> row.add(0, 100));
+    ReadOf read = new ReadOf(path, new Schema(optional(1, "x", decimal(5, 2))));
+
+    assertThat(read.where(Expressions.notIn("x", new BigDecimal("1.00"), BigDecimal.TEN)).rows())
+        .isEmpty();
+    assertThat(read.decodedRows()).isZero();
+    assertThat(read.where(Expressions.notIn("x", BigDecimal.ONE, BigDecimal.TEN)).rows())
+        .hasSize(3);
+  }
+
   @ParameterizedTest
   @EnumSource(WriterVersion.class)
   void readsSplitStreamsAndDeltasOfEveryWidth(WriterVersion version) throws IOException {

@@ -135,7 +135,9 @@ final class LeafTest implements Condition {
       case GT -> compare(max) > 0;
       case GT_EQ -> compare(max) >= 0;
       case EQ, IN -> hasLiteralBetween(min, max);
-      case NOT_EQ, NOT_IN -> order.compare(min, max) != 0 || !hasLiteralBetween(min, max);
+      case NOT_EQ -> compare(min) != 0 || compare(max) != 0;
+      // Membership goes by equals, for which a decimal of another scale is another value.
+      case NOT_IN -> order.compare(min, max) != 0 || !literals.contains(min);
       case STARTS_WITH -> compare(prefix(min)) <= 0 && compare(prefix(max)) >= 0;
       case NOT_STARTS_WITH -> compare(prefix(min)) != 0 || compare(prefix(max)) != 0;
       default -> true;
