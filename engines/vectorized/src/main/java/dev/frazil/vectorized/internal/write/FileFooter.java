@@ -2,6 +2,7 @@ package dev.frazil.vectorized.internal.write;
 
 import dev.frazil.engine.WrittenFile;
 import dev.frazil.vectorized.internal.FooterChecksum;
+import dev.frazil.vectorized.internal.HeaderChecksums;
 import dev.frazil.vectorized.internal.IndexChecksums;
 import dev.frazil.vectorized.internal.write.column.EncodedChunk;
 import dev.frazil.vectorized.internal.write.column.ValueStats;
@@ -43,6 +44,7 @@ final class FileFooter {
   private final ByteSink columnIndexes = new ByteSink();
   private final ByteSink offsetIndexes = new ByteSink();
   private final IndexChecksums checksums = new IndexChecksums();
+  private final HeaderChecksums headers = new HeaderChecksums();
   private final ValueStats[] stats;
   private final long[] columnBytes;
   private long rows;
@@ -71,6 +73,9 @@ final class FileFooter {
 
   /** Index offsets count from the start of their section, until the footer is written. */
   void addChunk(int leaf, EncodedChunk encoded) throws IOException {
+    for (byte[] page : encoded.pages()) {
+      headers.add(page);
+    }
     ColumnMetaData metadata = encoded.metadata();
     ColumnChunk chunk = new ColumnChunk(0).setMeta_data(metadata);
     if (encoded.columnIndex() != null) {
@@ -121,6 +126,7 @@ final class FileFooter {
     tail.write(offsetIndexes);
     List<KeyValue> entries = new ArrayList<>(keyValues);
     entries.add(checksums.entry());
+    entries.add(headers.entry());
     byte[] footer =
         FooterChecksum.serialize(
             new FileMetaData(1, schema.elements(), rows, rowGroups)
