@@ -30,6 +30,11 @@
       <artifactId>frazil-engine-vectorized</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-engine-iceberg</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Catalogs and FileIOs that are loaded by name. Users add the cloud SDKs beside the jar. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
@@ -89,6 +94,7 @@
                   <exclude>com.google.errorprone:*</exclude>
                   <exclude>javax.annotation:*</exclude>
                   <exclude>org.eclipse.microprofile.openapi:*</exclude>
+                  <exclude>org.jetbrains:annotations</exclude>
                   <exclude>org.jspecify:*</exclude>
                 </excludes>
               </artifactSet>
@@ -151,16 +157,32 @@
                   <shadedPattern>${shaded}.org.apache.commons.lang3</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.pool</pattern>
+                  <shadedPattern>${shaded}.org.apache.commons.pool</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.apache.hc</pattern>
                   <shadedPattern>${shaded}.org.apache.hc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.orc</pattern>
+                  <shadedPattern>${shaded}.org.apache.orc</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.parquet</pattern>
                   <shadedPattern>${shaded}.org.apache.parquet</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.locationtech.jts</pattern>
+                  <shadedPattern>${shaded}.org.locationtech.jts</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.roaringbitmap</pattern>
                   <shadedPattern>${shaded}.org.roaringbitmap</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.threeten.extra</pattern>
+                  <shadedPattern>${shaded}.org.threeten.extra</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>shaded.parquet</pattern>

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.shaded.com.ctc.wstx.stax.WstxInputFactory;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -71,6 +73,35 @@ class BundleOnFlinkIT {
         assertThat(codecOfAFile(table)).isEqualToIgnoringCase(codec);
       }
     }
+  }
+
+  @Test
+  void icebergsEngineWritesAndReadsEachFormatBesideHadoop() throws Exception {
+    List<String> statements = new ArrayList<>();
+    statements.add(Sql.createCatalog(SqliteCatalogs.properties(folder)));
+    statements.add("CREATE DATABASE lake.db");
+    for (String format : List.of("avro", "orc", "parquet")) {
+      statements.add(
+          """
+          CREATE TABLE lake.db.FORMAT (name STRING) WITH ('write.format.default' = 'FORMAT',
+            'frazil.write.engine' = 'iceberg', 'frazil.scan.engine' = 'iceberg');
+          INSERT INTO lake.db.FORMAT VALUES ('FORMAT');
+          SELECT name FROM lake.db.FORMAT"""
+              .replace("FORMAT", format));
+    }
+    List<Path> jars =
+        List.of(
+            Build.BUNDLE,
+            Build.jarOf(JDBC.class),
+            Build.jarOf(Configuration.class),
+            Build.jarOf(WstxInputFactory.class));
+
+    List<String> report =
+        new ChildJvm(folder, "2.1", jars)
+            .run(RunSql.class, "batch", script(statements.toArray(String[]::new)).toString());
+
+    assertThat(report)
+        .containsExactly("Flink 2.1.1", "Hadoop", "+I[avro]", "+I[orc]", "+I[parquet]");
   }
 
   @Test
