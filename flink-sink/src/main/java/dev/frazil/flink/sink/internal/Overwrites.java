@@ -1,12 +1,13 @@
 package dev.frazil.flink.sink.internal;
 
 import dev.frazil.flink.sink.internal.commit.TableChange;
+import java.util.List;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ExpressionParser;
-import org.apache.iceberg.expressions.ExpressionUtil;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +33,10 @@ final class Overwrites {
     if (!boundJson(table, stored).equals(json)) {
       throw refusal(table, filter, "Iceberg's stored form of the filter would change its values");
     }
-    boolean selectsAll = stored.op() == Expression.Operation.TRUE;
-    if (!selectsAll && !ExpressionUtil.selectsPartitions(stored, table.spec(), true)) {
+    // The commit refuses what is left: a file of which only some rows match.
+    List<Integer> sources = table.spec().fields().stream().map(PartitionField::sourceId).toList();
+    if (!sources.containsAll(
+        Binder.boundReferences(table.schema().asStruct(), List.of(stored), true))) {
       throw refusal(
           table,
           filter,

@@ -1,6 +1,7 @@
 package dev.frazil.flink.sink.internal.commit;
 
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The entries that the sink adds to a snapshot's summary. */
 public final class SummaryKeys {
@@ -10,20 +11,20 @@ public final class SummaryKeys {
   public static final String RUN_ID = "frazil.run-id";
   public static final String WATERMARK = "frazil.watermark";
 
-  private static final Set<String> RESERVED =
-      Set.of(
-          JOB_ID,
-          OPERATOR_ID,
-          CHECKPOINT_ID,
-          "engine-name",
-          "engine-version",
-          "iceberg-version",
-          "operation");
+  private static final Set<String> OTHERS =
+      Set.of(JOB_ID, OPERATOR_ID, CHECKPOINT_ID, "operation", "replace-partitions");
+
+  /** Iceberg's own entries. One that is set twice would fail every commit. */
+  private static final Pattern ICEBERGS =
+      Pattern.compile(
+          "(added|deleted|removed|total)-(records|dvs|.*files|files-size|.*deletes)"
+              + "|changed-partition-count|manifests-(created|kept|replaced)"
+              + "|partition-summaries-included|engine-(name|version)|iceberg-version");
 
   private SummaryKeys() {}
 
   /** Returns whether the sink or Iceberg writes this key, so that a user may not. */
   public static boolean isReserved(String key) {
-    return RESERVED.contains(key) || key.startsWith("frazil.") || key.startsWith("total-");
+    return key.startsWith("frazil.") || OTHERS.contains(key) || ICEBERGS.matcher(key).matches();
   }
 }

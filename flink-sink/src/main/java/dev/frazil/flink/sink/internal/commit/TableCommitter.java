@@ -153,9 +153,13 @@ public final class TableCommitter implements Committer<PendingCommit> {
 
   /** Iceberg retries conflicts. An unknown outcome is retried here, which the guard makes safe. */
   private void land(
-      OpenTable open, TableOperations operations, PendingCommit commit, List<DataFile> files) {
+      OpenTable open, TableOperations operations, PendingCommit commit, List<DataFile> files)
+      throws IOException {
     TableMetadata table = operations.current();
     try {
+      if (commit.change() instanceof TableChange.ReplaceWrittenPartitions) {
+        OlderSpecs.refuseOverlap(open.table(), commit.branch(), files);
+      }
       Tasks.foreach(commit)
           .retry(table.propertyAsInt(COMMIT_NUM_RETRIES, COMMIT_NUM_RETRIES_DEFAULT))
           .exponentialBackoff(

@@ -4,6 +4,7 @@ import org.apache.flink.runtime.io.network.api.writer.SubtaskStateMapper;
 import org.apache.flink.runtime.plugable.SerializationDelegate;
 import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A routing that only makes files better: any writer can take any row. So rows in flight may go
@@ -27,6 +28,17 @@ abstract class ClusteringPartitioner<T> extends StreamPartitioner<T> {
   @Override
   public final boolean isPointwise() {
     return false;
+  }
+
+  /** Flink lets two consumers share one batch result if their partitioners are equal. */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public final int hashCode() {
+    return System.identityHashCode(this);
   }
 
   /** Each task deserializes its own instance. */
