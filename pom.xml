@@ -18,6 +18,7 @@
     <module>engines/iceberg</module>
     <module>flink-common</module>
     <module>flink-source</module>
+    <module>flink-maintenance</module>
     <module>flink-sink</module>
     <module>flink-sql</module>
     <module>bundle</module>
@@ -90,6 +91,11 @@
       <dependency>
         <groupId>dev.frazil</groupId>
         <artifactId>frazil-flink-source</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.frazil</groupId>
+        <artifactId>frazil-flink-maintenance</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

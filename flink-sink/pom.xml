@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.frazil</groupId>
+      <artifactId>frazil-flink-maintenance</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
       <artifactId>frazil-flink-common</artifactId>
     </dependency>
     <dependency>

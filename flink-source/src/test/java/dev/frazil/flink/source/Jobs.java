@@ -1,13 +1,11 @@
 package dev.frazil.flink.source;
 
+import dev.frazil.testing.Loopback;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -22,10 +20,7 @@ final class Jobs {
   private Jobs() {}
 
   static MiniClusterExtension cluster(Configuration configuration) {
-    configuration.set(RestOptions.BIND_ADDRESS, "127.0.0.1");
-    configuration.set(JobManagerOptions.BIND_HOST, "127.0.0.1");
-    configuration.set(TaskManagerOptions.BIND_HOST, "127.0.0.1");
-    configuration.set(TaskManagerOptions.HOST, "127.0.0.1");
+    Loopback.FLINK_SETTINGS.forEach(configuration::setString);
     return new MiniClusterExtension(
         new MiniClusterResourceConfiguration.Builder()
             .setConfiguration(configuration)

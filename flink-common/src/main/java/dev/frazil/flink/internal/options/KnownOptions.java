@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,8 +18,21 @@ public final class KnownOptions {
   private static final int CHARACTERS_PER_TYPO = 6;
   private static final int MAX_TYPOS = 2;
 
+  /** Options of Iceberg's own connector that have no counterpart, by the start of their keys. */
+  private static final Map<String, String> REFUSED =
+      Map.of(
+          MaintenanceOptions.PREFIX + "lock.",
+          "Maintenance needs no JDBC or ZooKeeper lock: a job runs one task at a time, and Iceberg validates each commit. Remove the option.",
+          MaintenanceOptions.PREFIX + "convert-equality-deletes.",
+          "Compaction folds equality deletes away. Use "
+              + MaintenanceOptions.REWRITE.key()
+              + " with "
+              + MaintenanceOptions.DELETE_FILE_THRESHOLD.key()
+              + ".");
+
   private static final Set<String> KEYS =
-      List.of(ReadOptions.class, WriteOptions.class, IoOptions.class).stream()
+      List.of(ReadOptions.class, WriteOptions.class, MaintenanceOptions.class, IoOptions.class)
+          .stream()
           .flatMap(holder -> declaredIn(holder).stream())
           .map(Option::key)
           .collect(Collectors.toCollection(TreeSet::new));
@@ -45,7 +59,8 @@ public final class KnownOptions {
   }
 
   static boolean isFrazilKey(String key) {
-    return key.toLowerCase(Locale.ROOT).startsWith(FRAZIL_PREFIX);
+    String lower = key.toLowerCase(Locale.ROOT);
+    return lower.startsWith(FRAZIL_PREFIX) || lower.startsWith(MaintenanceOptions.PREFIX);
   }
 
   /** For hints and builders, where every key must be an option. */
@@ -53,14 +68,18 @@ public final class KnownOptions {
     for (String key : keys) {
       if (!isKnown(key)) {
         throw new IllegalArgumentException(
-            "Unknown or unsupported option '%s'. %s"
-                .formatted(
-                    key,
-                    nearest(key)
-                        .map("Did you mean '%s'?"::formatted)
-                        .orElse("The options are " + KEYS)));
+            "Unknown or unsupported option '%s'. %s".formatted(key, advice(key)));
       }
     }
+  }
+
+  private static String advice(String key) {
+    return REFUSED.entrySet().stream()
+        .filter(refused -> key.startsWith(refused.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .or(() -> nearest(key).map("Did you mean '%s'?"::formatted))
+        .orElse("See docs/options.md for all options.");
   }
 
   /** For table and catalog properties, where foreign keys are welcome but a typo is not. */

@@ -61,6 +61,11 @@ public final class Options {
     return number;
   }
 
+  /** Like {@link #bounded}, for an option that has no default. */
+  public Optional<Long> boundedIfSet(Option<?> option, long least, long most) {
+    return find(option).map(value -> bounded(option, least, most));
+  }
+
   private static <T> Optional<T> parse(
       Option<T> option, Map<String, String> values, @Nullable String key) {
     String text = key == null ? null : values.get(key);

@@ -32,6 +32,10 @@ public record TableAccess(
         overCatalog.get(IoOptions.PLANNING_THREADS));
   }
 
+  public TableAccess withPlanningThreads(int threads) {
+    return new TableAccess(address, settings, runtimeFactory, threads);
+  }
+
   /** Loads the table as it is now. */
   public OpenTable open() {
     IoRuntime runtime =

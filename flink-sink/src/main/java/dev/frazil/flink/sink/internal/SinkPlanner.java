@@ -6,6 +6,7 @@ import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.rows.BatchAppender;
 import dev.frazil.flink.internal.types.FlinkTypes;
+import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
 import dev.frazil.flink.sink.internal.commit.CommitPolicy;
 import dev.frazil.flink.sink.internal.commit.SummaryKeys;
 import dev.frazil.flink.sink.internal.commit.TableChange;
@@ -67,7 +68,8 @@ final class SinkPlanner {
         new CommitPolicy(
             (int) options.bounded(WriteOptions.RETAINED_RUNS, 1, Integer.MAX_VALUE),
             options.get(WriteOptions.ON_UNKNOWN_COMMIT),
-            options.get(WriteOptions.ON_MISSING_FILES)));
+            options.get(WriteOptions.ON_MISSING_FILES)),
+        MaintenancePlan.of(request.access(), table, options, table.spec().specId()));
   }
 
   private void refuseUnsupported() {

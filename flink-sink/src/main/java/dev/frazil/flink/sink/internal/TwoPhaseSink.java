@@ -1,5 +1,8 @@
 package dev.frazil.flink.sink.internal;
 
+import dev.frazil.flink.maintenance.internal.flow.MaintenanceFlow;
+import dev.frazil.flink.maintenance.internal.flow.Mode;
+import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
 import dev.frazil.flink.sink.internal.commit.CommitPolicy;
 import dev.frazil.flink.sink.internal.commit.PendingCommit;
 import dev.frazil.flink.sink.internal.commit.PendingCommitSerializer;
@@ -12,18 +15,22 @@ import dev.frazil.flink.sink.internal.write.RowWriter;
 import dev.frazil.flink.sink.internal.write.WriterPlan;
 import dev.frazil.flink.sink.internal.write.WrittenFiles;
 import dev.frazil.flink.sink.internal.write.WrittenFilesSerializer;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.SupportsConcurrentExecutionAttempts;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessageTypeInfo;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
@@ -33,10 +40,15 @@ import org.apache.flink.table.data.RowData;
  * parallelism, but only its first subtask is sent anything, and the others never load the table.
  */
 record TwoPhaseSink(
-    SinkTarget target, WriterPlan writers, PreCommitPlan commits, CommitPolicy policy)
+    SinkTarget target,
+    WriterPlan writers,
+    PreCommitPlan commits,
+    CommitPolicy policy,
+    MaintenancePlan maintenance)
     implements Sink<RowData>,
         SupportsCommitter<PendingCommit>,
         SupportsPreCommitTopology<WrittenFiles, PendingCommit>,
+        SupportsPostCommitTopology<PendingCommit>,
         SupportsConcurrentExecutionAttempts {
 
   @Override
@@ -77,6 +89,28 @@ record TwoPhaseSink(
         policy,
         context.getRestoredCheckpointId(),
         isActive ? context.metricGroup() : new UnregisteredMetricsGroup());
+  }
+
+  @Override
+  public void addPostCommitTopology(DataStream<CommittableMessage<PendingCommit>> committed) {
+    if (maintenance.tasks().isEmpty()) {
+      return;
+    }
+    JobShape job = JobShape.of(committed);
+    boolean isBatch =
+        job.bounded()
+            && committed
+                    .getExecutionEnvironment()
+                    .getConfiguration()
+                    .get(ExecutionOptions.RUNTIME_MODE)
+                != RuntimeExecutionMode.STREAMING;
+    MaintenanceFlow.attach(
+        committed
+            .map(CommittableMessage::getCheckpointId, Types.LONG)
+            .name("Committed checkpoints")
+            .uid("committed-checkpoints"),
+        maintenance,
+        job.checkpointed() && !isBatch ? Mode.BESIDE_INGEST : Mode.ONCE);
   }
 
   @Override

@@ -12,6 +12,7 @@ import static org.apache.iceberg.TableProperties.COMMIT_TOTAL_RETRY_TIME_MS_DEFA
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.options.WriteOptions.OnMissingFiles;
 import dev.frazil.flink.internal.options.WriteOptions.OnUnknownCommit;
+import dev.frazil.flink.internal.tables.GuardedOperations;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableHandle;
@@ -22,7 +23,6 @@ import java.util.OptionalLong;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.util.EnvironmentInformation;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.EnvironmentContext;
 import org.apache.iceberg.HasTableOperations;
@@ -32,7 +32,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.metrics.LoggingMetricsReporter;
 import org.apache.iceberg.util.Tasks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -168,25 +167,19 @@ public final class TableCommitter implements Committer<PendingCommit> {
               table.propertyAsInt(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT),
               2.0)
           .onlyRetryOn(CommitStateUnknownException.class)
-          .run(pending -> prepare(open, operations, pending, files).commit());
+          .run(pending -> prepare(open, pending, files).commit());
     } catch (ValidationException e) {
       throw new IllegalStateException(
           "The table refuses %s, and is unchanged: %s".formatted(commit, e.getMessage()), e);
     }
   }
 
-  private SnapshotUpdate<?> prepare(
-      OpenTable open, TableOperations operations, PendingCommit commit, List<DataFile> files) {
+  private SnapshotUpdate<?> prepare(OpenTable open, PendingCommit commit, List<DataFile> files) {
     Table guarded =
-        new BaseTable(
-            new GuardedOperations(
-                operations,
-                base -> guard(commit, base),
-                updated -> new Ledger(updated).with(commit.id(), policy.retainedRuns())),
-            open.table().name(),
-            open.table() instanceof BaseTable base
-                ? base.reporter()
-                : LoggingMetricsReporter.instance());
+        GuardedOperations.over(
+            open.table(),
+            base -> guard(commit, base),
+            updated -> new Ledger(updated).with(commit.id(), policy.retainedRuns()));
     SnapshotUpdate<?> update = commit.change().prepare(guarded, files);
     update.toBranch(commit.branch());
     update.scanManifestsWith(open.planningPool());

@@ -6,7 +6,6 @@ import dev.frazil.flink.source.internal.split.SplitFile;
 import dev.frazil.flink.source.internal.split.SplitTask;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -35,7 +34,7 @@ final class SplitPacker {
 
     // A task parses its spec anew on each call.
     Map<Integer, PartitionSpec> specs = new HashMap<>();
-    Map<DeleteFile, SplitFile> deletes = new IdentityHashMap<>();
+    Map<DeleteFile, SplitFile> deletes = new HashMap<>();
     List<ScanSplit> splits = new ArrayList<>();
     for (ScanTaskGroup<FileScanTask> group :
         TableScanUtil.planTaskGroups(tasks, splitBytes, settings.splitLookback(), openCost)) {

@@ -1,31 +1,46 @@
-package dev.frazil.flink.sink.internal.commit;
+package dev.frazil.flink.internal.tables;
 
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.metrics.LoggingMetricsReporter;
 
 /**
  * A table's operations for one commit. Each of Iceberg's attempts refreshes and then builds on what
  * it got, so the guard sees the base of every attempt, and the stamp goes into the same atomic swap
  * as the snapshot.
  */
-final class GuardedOperations implements TableOperations {
+public final class GuardedOperations implements TableOperations {
   private final TableOperations delegate;
   private final Consumer<TableMetadata> guard;
   private final UnaryOperator<TableMetadata> stamp;
   private boolean landed;
 
-  /** The guard stops the commit by throwing, and must not throw a {@code CleanableFailure}. */
-  GuardedOperations(
+  private GuardedOperations(
       TableOperations delegate, Consumer<TableMetadata> guard, UnaryOperator<TableMetadata> stamp) {
     this.delegate = delegate;
     this.guard = guard;
     this.stamp = stamp;
+  }
+
+  /**
+   * Returns the table for one commit. The guard stops the commit by throwing, and must not throw a
+   * {@code CleanableFailure}.
+   */
+  public static Table over(
+      Table table, Consumer<TableMetadata> guard, UnaryOperator<TableMetadata> stamp) {
+    return new BaseTable(
+        new GuardedOperations(((HasTableOperations) table).operations(), guard, stamp),
+        table.name(),
+        table instanceof BaseTable base ? base.reporter() : LoggingMetricsReporter.instance());
   }
 
   @Override

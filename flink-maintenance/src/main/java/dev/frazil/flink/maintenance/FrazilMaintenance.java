@@ -1,0 +1,119 @@
+package dev.frazil.flink.maintenance;
+
+import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.MaintenanceOptions;
+import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.tables.OpenTable;
+import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.maintenance.internal.flow.MaintenanceFlow;
+import dev.frazil.flink.maintenance.internal.flow.Messages;
+import dev.frazil.flink.maintenance.internal.flow.Mode;
+import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
+import dev.frazil.flink.maintenance.internal.plan.Report;
+import dev.frazil.io.IoRuntimeFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Maintains a table that others write, under the same {@code flink-maintenance.} options as a sink.
+ * A streaming job keeps to their schedules. A batch job runs each task once, and fails if one does.
+ */
+public final class FrazilMaintenance {
+  private FrazilMaintenance() {}
+
+  public static Builder forTable(StreamExecutionEnvironment env, TableLoader table) {
+    return new Builder(env, table);
+  }
+
+  /** Collects the options. */
+  public static final class Builder {
+    private final StreamExecutionEnvironment env;
+    private final TableLoader loader;
+    private final Map<String, String> given = new HashMap<>();
+    private @Nullable IoRuntimeFactory runtimeFactory;
+
+    private Builder(StreamExecutionEnvironment env, TableLoader loader) {
+      this.env = env;
+      this.loader = loader;
+    }
+
+    /** Sets a maintenance or IO option, or the {@code branch} to compact. */
+    public Builder set(String option, String value) {
+      given.put(option, value);
+      return this;
+    }
+
+    public Builder setAll(Map<String, String> options) {
+      given.putAll(options);
+      return this;
+    }
+
+    /** Runs the IO on executors of your own. */
+    public Builder ioRuntime(IoRuntimeFactory factory) {
+      this.runtimeFactory = factory;
+      return this;
+    }
+
+    /** Loads the table, checks the options against it, and adds maintenance to the job. */
+    public void append() {
+      MaintenancePlan plan = plan();
+      if (plan.tasks().isEmpty()) {
+        throw new IllegalArgumentException(
+            "No maintenance is turned on. Set %s, %s or %s to true."
+                .formatted(
+                    MaintenanceOptions.REWRITE.key(),
+                    MaintenanceOptions.EXPIRE.key(),
+                    MaintenanceOptions.ORPHANS.key()));
+      }
+      boolean once =
+          env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH;
+      DataGeneratorSource<Long> ticks =
+          new DataGeneratorSource<>(
+              tick -> tick,
+              once ? 1 : Long.MAX_VALUE,
+              RateLimiterStrategy.perSecond(1),
+              Types.LONG);
+      DataStream<Long> clock =
+          env.fromSource(ticks, WatermarkStrategy.noWatermarks(), "Maintenance clock")
+              .setParallelism(1);
+      DataStream<byte[]> reports =
+          MaintenanceFlow.attach(clock, plan, once ? Mode.ONCE : Mode.ALONE);
+      if (once) {
+        reports = reports.filter(Builder::requireSuccess).setParallelism(1);
+      }
+      reports.sinkTo(new DiscardingSink<>()).setParallelism(1);
+    }
+
+    private MaintenancePlan plan() {
+      Options options = Options.of(given, env.getConfiguration());
+      TableAccess access = TableAccess.of(loader, options, runtimeFactory);
+      try (OpenTable open = access.open()) {
+        return MaintenancePlan.of(
+            access, open.table(), options.withTableProperties(open.table().properties()), null);
+      } catch (IOException e) {
+        throw new UncheckedIOException("Cannot close the catalog of table " + access, e);
+      }
+    }
+
+    private static boolean requireSuccess(byte[] message) {
+      Report report = Messages.decode(message, Report.class);
+      if (!report.failures().isEmpty()) {
+        throw new IllegalStateException(
+            report.task() + " failed: " + String.join("; ", report.failures()));
+      }
+      return true;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Snapshot expiry and orphan removal. */
+@NullMarked
+package dev.frazil.flink.maintenance.internal.cleanup;
+
+import org.jspecify.annotations.NullMarked;

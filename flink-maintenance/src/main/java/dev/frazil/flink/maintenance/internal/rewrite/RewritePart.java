@@ -1,0 +1,39 @@
+package dev.frazil.flink.maintenance.internal.rewrite;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that one subtask copies into new files. */
+public record RewritePart(Group group, List<FileScanTask> tasks, long maxFileBytes)
+    implements Serializable {
+
+  /**
+   * Files that are replaced together, since one file may be spread over several parts.
+   *
+   * @param snapshotId the snapshot that was read
+   * @param groupCount how many groups the run has
+   */
+  public record Group(
+      long snapshotId, long sequenceNumber, int index, int groupCount, int partCount)
+      implements Serializable {}
+
+  /**
+   * What came of a part.
+   *
+   * @param failure why it has no files, if it failed
+   */
+  public record Outcome(
+      Group group, List<DataFile> replaced, List<DataFile> written, @Nullable String failure)
+      implements Serializable {}
+
+  public Outcome succeeded(List<DataFile> written) {
+    return new Outcome(group, tasks.stream().map(FileScanTask::file).toList(), written, null);
+  }
+
+  public Outcome failed(Throwable cause) {
+    return new Outcome(group, List.of(), List.of(), cause.toString());
+  }
+}

@@ -1,0 +1,68 @@
+package dev.frazil.flink.maintenance.internal.rewrite;
+
+import dev.frazil.flink.maintenance.internal.plan.RewriteSettings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
+import org.apache.iceberg.actions.RewriteFileGroup;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.TableScanUtil;
+
+/** Chooses the files that one run compacts. */
+public final class RewritePlan {
+  private static final int PACKING_LOOKBACK = 10;
+
+  private RewritePlan() {}
+
+  /** Returns the work for the branch as it is now, with the parts of each group side by side. */
+  public static List<RewritePart> of(Table table, String branch, RewriteSettings settings)
+      throws IOException {
+    Snapshot snapshot = table.snapshot(branch);
+    if (snapshot == null) {
+      return List.of();
+    }
+    BinPackRewriteFilePlanner planner =
+        new BinPackRewriteFilePlanner(table, settings.filter(), snapshot.snapshotId(), true);
+    planner.init(settings.plannerOptions());
+    List<RewriteFileGroup> chosen = new ArrayList<>();
+    long bytesLeft = settings.maxBytes();
+    try (CloseableIterable<RewriteFileGroup> groups = planner.plan().groups()) {
+      for (RewriteFileGroup group : groups) {
+        if (group.inputFilesSizeInBytes() <= bytesLeft) {
+          bytesLeft -= group.inputFilesSizeInBytes();
+          chosen.add(group);
+        }
+      }
+    }
+    List<RewritePart> parts = new ArrayList<>();
+    for (int index = 0; index < chosen.size(); index++) {
+      RewriteFileGroup group = chosen.get(index);
+      List<List<FileScanTask>> pieces = pieces(group);
+      RewritePart.Group whole =
+          new RewritePart.Group(
+              snapshot.snapshotId(),
+              snapshot.sequenceNumber(),
+              index,
+              chosen.size(),
+              pieces.size());
+      pieces.forEach(tasks -> parts.add(new RewritePart(whole, tasks, group.maxOutputFileSize())));
+    }
+    return parts;
+  }
+
+  /** Cuts a group into pieces of about one output file, which different subtasks can write. */
+  private static List<List<FileScanTask>> pieces(RewriteFileGroup group) {
+    if (group.expectedOutputFiles() <= 1) {
+      return List.of(List.copyOf(group.fileScanTasks()));
+    }
+    return TableScanUtil.planTaskGroups(
+            group.fileScanTasks(), group.inputSplitSize(), PACKING_LOOKBACK, 0)
+        .stream()
+        .<List<FileScanTask>>map(piece -> List.copyOf(piece.tasks()))
+        .toList();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.frazil.flink.maintenance;
+
+import dev.frazil.flink.CatalogLoader;
+import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.MaintenanceOptions;
+import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
+import dev.frazil.testing.catalog.SqliteCatalogs;
+import dev.frazil.testing.data.Reference;
+import dev.frazil.testing.storage.StorageProbe;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.flink.configuration.Configuration;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A table in a catalog of its own, which tests fill and judge with Iceberg's own code. */
+abstract class MaintainedTable {
+  static final Schema SCHEMA =
+      new Schema(
+          Types.NestedField.required(1, "id", Types.LongType.get()),
+          Types.NestedField.optional(2, "part", Types.StringType.get()));
+  private static final TableIdentifier NAME = TableIdentifier.of("db", "t");
+
+  @TempDir Path folder;
+  final StorageProbe probe = StorageProbe.create();
+  Table table;
+  private JdbcCatalog catalog;
+
+  @AfterEach
+  void closeCatalog() {
+    probe.close();
+    catalog.close();
+  }
+
+  void create(PartitionSpec spec, int formatVersion) {
+    catalog = SqliteCatalogs.open("lake", folder);
+    catalog.createNamespace(NAME.namespace());
+    table = catalog.createTable(NAME, SCHEMA, spec, Map.of("format-version", "" + formatVersion));
+  }
+
+  TableLoader loader() {
+    Map<String, String> properties = SqliteCatalogs.properties(folder);
+    properties.putAll(probe.properties());
+    return TableLoader.fromCatalog(CatalogLoader.of("lake", properties), NAME);
+  }
+
+  /** Returns the plan with every task on, under options given without their prefix. */
+  MaintenancePlan plan(String... keysAndValues) {
+    Map<String, String> given = new HashMap<>(Map.of("frazil.io.retries", "0"));
+    Stream.of("rewrite", "expire-snapshots", "delete-orphan-files")
+        .forEach(task -> given.put(MaintenanceOptions.PREFIX + task + ".enabled", "true"));
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      given.put(MaintenanceOptions.PREFIX + keysAndValues[i], keysAndValues[i + 1]);
+    }
+    Options options = Options.of(given, new Configuration());
+    return MaintenancePlan.of(TableAccess.of(loader(), options, null), table, options, null);
+  }
+
+  List<Record> rows(long first, long last) {
+    return range(first, last).stream()
+        .map(id -> GenericRecord.create(table.schema()).copy("id", id, "part", "p" + id % 2))
+        .toList();
+  }
+
+  /** Appends ten ids in each of so many commits. */
+  void appendCommits(int commits) {
+    table.refresh();
+    long first = ids().stream().mapToLong(Long::longValue).max().orElse(0) + 1;
+    for (int commit = 0; commit < commits; commit++) {
+      Reference.append(table, rows(first + 10L * commit, first + 10L * commit + 9));
+    }
+  }
+
+  static List<Long> range(long first, long last) {
+    return LongStream.rangeClosed(first, last).boxed().toList();
+  }
+
+  List<Long> ids() {
+    return Reference.read(table).stream().map(row -> row.get(0, Long.class)).sorted().toList();
+  }
+
+  List<DataFile> files() {
+    table.refresh();
+    return StreamSupport.stream(table.newScan().planFiles().spliterator(), false)
+        .map(FileScanTask::file)
+        .toList();
+  }
+
+  long snapshotCount() {
+    table.refresh();
+    return StreamSupport.stream(table.snapshots().spliterator(), false).count();
+  }
+
+  Path root() {
+    return Path.of(table.location().replaceFirst("^file:(//)?", ""));
+  }
+
+  List<Path> stored(String suffix) throws IOException {
+    try (Stream<Path> all = Files.walk(root())) {
+      return all.filter(path -> Files.isRegularFile(path) && path.toString().endsWith(suffix))
+          .toList();
+    }
+  }
+
+  void makeAllFilesOld() throws IOException {
+    for (Path file : stored("")) {
+      Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(10))));
+    }
+  }
+}
