@@ -57,6 +57,13 @@
       <artifactId>flink-table-planner-loader</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Flink's dynamic partition pruning needs the planner's Scala library on the class path. -->
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.12.20</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -91,6 +91,22 @@ class SqlShellIT {
   }
 
   @Test
+  void joinOnAPartitionColumnRunsWithoutScala() throws Exception {
+    Run run =
+        script(
+            """
+            SET 'execution.runtime-mode' = 'batch';
+            CREATE TABLE facts (id INT, shop INT) PARTITIONED BY (shop);
+            CREATE TABLE shops AS SELECT * FROM (VALUES (1, 'big'), (2, 'small')) AS v (shop, kind);
+            INSERT INTO facts VALUES (4711, 1), (4712, 2);
+            SELECT id FROM facts f JOIN shops s ON f.shop = s.shop WHERE s.kind = 'big';
+            """);
+
+    assertThat(run.output()).contains("| 4711 |", "1 row in set");
+    assertThat(run.exitCode()).isZero();
+  }
+
+  @Test
   void unfinishedScriptFailsTheCommand() throws Exception {
     assertThat(script("EXECUTE STATEMENT SET BEGIN\nINSERT INTO t VALUES (1);").exitCode())
         .isEqualTo(1);

@@ -2,6 +2,8 @@ package dev.frazil.flink.internal.filters;
 
 import static org.apache.iceberg.expressions.Expressions.alwaysTrue;
 
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.iceberg.expressions.Expression;
@@ -53,6 +55,9 @@ enum Comparison {
     if (isFloatingPoint(column)) {
       return value instanceof Number number ? floatRange(column, number) : alwaysTrue();
     }
+    if (value instanceof LocalDateTime local && column.isInstant()) {
+      return instantRange(column, local);
+    }
     Literal<?> literal = column.exactly(value);
     return literal == null || !(this == EQUAL || this == NOT_EQUAL || sortsAlike(value))
         ? alwaysTrue()
@@ -94,6 +99,15 @@ enum Comparison {
       case NOT_EQUAL -> alwaysTrue();
       case LESS, AT_MOST -> toHigh;
       case GREATER, AT_LEAST -> Expressions.or(fromLow, Expressions.isNaN(column.name()));
+    };
+  }
+
+  /** Flink reads a local time in the session's zone or in UTC, so this allows for any zone. */
+  private Expression instantRange(FilterColumn column, LocalDateTime local) {
+    return switch (this) {
+      case EQUAL, NOT_EQUAL -> alwaysTrue();
+      case LESS, AT_MOST -> AT_MOST.of(column, local.toInstant(ZoneOffset.MIN));
+      case GREATER, AT_LEAST -> AT_LEAST.of(column, local.toInstant(ZoneOffset.MAX));
     };
   }
 

@@ -32,13 +32,11 @@ record FilterColumn(String name, Type type) {
         case DATE ->
             value instanceof LocalDate date ? Literal.of(Math.toIntExact(date.toEpochDay())) : null;
         case TIMESTAMP -> {
-          Long micros =
-              ticks(value, ((Types.TimestampType) type).shouldAdjustToUTC(), MICRO_DIGITS);
+          Long micros = ticks(value, MICRO_DIGITS);
           yield micros == null ? null : Expressions.micros(micros);
         }
         case TIMESTAMP_NANO -> {
-          Long nanos =
-              ticks(value, ((Types.TimestampNanoType) type).shouldAdjustToUTC(), NANO_DIGITS);
+          Long nanos = ticks(value, NANO_DIGITS);
           yield nanos == null ? null : Expressions.nanos(nanos);
         }
         case STRING ->
@@ -57,6 +55,11 @@ record FilterColumn(String name, Type type) {
     }
   }
 
+  boolean isInstant() {
+    return type.equals(Types.TimestampType.withZone())
+        || type.equals(Types.TimestampNanoType.withZone());
+  }
+
   private @Nullable Literal<?> number(Object value) {
     // Against a floating-point literal Flink rounds the column's value.
     if (!(value instanceof Number) || value instanceof Double || value instanceof Float) {
@@ -72,11 +75,11 @@ record FilterColumn(String name, Type type) {
         : Literal.of(number.longValueExact());
   }
 
-  private static @Nullable Long ticks(Object value, boolean isInstant, int digits) {
+  private @Nullable Long ticks(Object value, int digits) {
     Instant time;
-    if (isInstant && value instanceof Instant instant) {
+    if (isInstant() && value instanceof Instant instant) {
       time = instant;
-    } else if (!isInstant && value instanceof LocalDateTime local) {
+    } else if (!isInstant() && value instanceof LocalDateTime local) {
       time = local.toInstant(ZoneOffset.UTC);
     } else {
       return null;

@@ -41,9 +41,9 @@ final class TableAlteration {
     applyCommands(transaction, set);
     if (!schemaChanges.isEmpty()) {
       SchemaAlteration.apply(transaction, altered.getResolvedSchema(), schemaChanges);
-      set.putAll(StoredMetadataColumns.properties(altered.getResolvedSchema()));
+      set.putAll(StoredColumns.properties(altered.getResolvedSchema()));
       table.properties().keySet().stream()
-          .filter(key -> key.startsWith(StoredMetadataColumns.PREFIX) && !set.containsKey(key))
+          .filter(key -> key.startsWith(StoredColumns.PREFIX) && !set.containsKey(key))
           .forEach(reset::add);
     }
     if (!set.isEmpty() || !reset.isEmpty()) {

@@ -30,7 +30,7 @@ final class TableCreation {
 
     Map<String, String> properties = new HashMap<>(definition.getOptions());
     String location = properties.remove(TableOptions.LOCATION);
-    properties.putAll(StoredMetadataColumns.properties(definition.getResolvedSchema()));
+    properties.putAll(StoredColumns.properties(definition.getResolvedSchema()));
     String comment = definition.getComment();
     if (comment != null && !comment.isEmpty()) {
       properties.put(TableOptions.COMMENT, comment);

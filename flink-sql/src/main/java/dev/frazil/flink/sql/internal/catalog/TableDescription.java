@@ -1,6 +1,5 @@
 package dev.frazil.flink.sql.internal.catalog;
 
-import dev.frazil.flink.internal.types.FlinkTypes;
 import dev.frazil.flink.sql.internal.table.HintedTable;
 import dev.frazil.flink.sql.internal.table.TableOptions;
 import java.util.ArrayList;
@@ -54,9 +53,11 @@ final class TableDescription {
     for (Types.NestedField field : stored.columns()) {
       columns.add(
           new Schema.UnresolvedPhysicalColumn(
-              field.name(), DataTypes.of(FlinkTypes.toFlink(field)), field.doc()));
+              field.name(),
+              DataTypes.of(StoredColumns.typeOf(field, table.properties())),
+              field.doc()));
     }
-    StoredMetadataColumns.insert(table.properties(), columns);
+    StoredColumns.insert(table.properties(), columns);
     Schema.Builder schema = Schema.newBuilder().fromColumns(columns);
     List<String> key =
         stored.columns().stream()

@@ -130,7 +130,7 @@ public final class FrazilTableSource
   /** Flink sends a join's keys only to a source that no other operator follows. */
   @Override
   public List<String> listAcceptedFilterFields() {
-    if (!columns.isFlat()) {
+    if (!columns.isFlat() || !JoinKeyFilter.canRun()) {
       return List.of();
     }
     Set<Integer> partitionColumns = source.table().spec().identitySourceIds();

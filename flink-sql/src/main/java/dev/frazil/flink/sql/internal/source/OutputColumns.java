@@ -10,7 +10,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.MapType;
+import org.apache.flink.table.types.logical.MultisetType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -45,7 +48,11 @@ record OutputColumns(
   }
 
   private static boolean fits(LogicalType stored, LogicalType declared) {
-    return LogicalTypeCasts.supportsAvoidingCast(stored, declared);
+    return LogicalTypeCasts.supportsAvoidingCast(
+        stored,
+        declared instanceof MultisetType multiset
+            ? new MapType(multiset.getElementType(), new IntType())
+            : declared);
   }
 
   OutputColumns project(int[][] paths) {

@@ -1,5 +1,6 @@
 package dev.frazil.flink.sql.internal.catalog;
 
+import dev.frazil.flink.internal.types.FlinkTypes;
 import dev.frazil.flink.sql.internal.source.MetadataKeys;
 import java.util.HashMap;
 import java.util.List;
@@ -13,26 +14,36 @@ import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.MapType;
+import org.apache.flink.table.types.logical.MultisetType;
+import org.apache.iceberg.types.Types;
 
 /**
- * Keeps a definition's METADATA columns in table properties, so that other engines see only the
- * physical ones. The keys are {@code frazil.column.POSITION.ATTRIBUTE}.
+ * Keeps what Iceberg's schema cannot hold in table properties, {@code frazil.column.POSITION.*}:
+ * METADATA columns, and which maps were declared as multisets, which Flink cannot cast to maps.
  */
-final class StoredMetadataColumns {
+final class StoredColumns {
   static final String PREFIX = "frazil.column.";
   private static final String NAME = ".name";
   private static final String TYPE = ".type";
   private static final String METADATA = ".metadata";
+  private static final String MULTISET = ".multiset";
   private static final String COMMENT = ".comment";
   private static final Pattern METADATA_PROPERTY =
       Pattern.compile(Pattern.quote(PREFIX) + "(0|[1-9]\\d{0,8})" + Pattern.quote(METADATA));
 
-  private StoredMetadataColumns() {}
+  private StoredColumns() {}
 
   static Map<String, String> properties(ResolvedSchema schema) {
     Map<String, String> properties = new HashMap<>();
     for (int position = 0; position < schema.getColumnCount(); position++) {
-      if (schema.getColumns().get(position) instanceof Column.MetadataColumn column) {
+      Column declared = schema.getColumns().get(position);
+      if (declared.getDataType().getLogicalType() instanceof MultisetType) {
+        properties.put(PREFIX + position + MULTISET, declared.getName());
+      }
+      if (declared instanceof Column.MetadataColumn column) {
         String key = column.getMetadataKey().orElse(column.getName());
         if (!MetadataKeys.ALL.contains(key) || !column.isVirtual()) {
           throw new IllegalArgumentException(
@@ -49,7 +60,23 @@ final class StoredMetadataColumns {
     return properties;
   }
 
-  /** Adds the stored columns to the physical ones, which other engines may have changed since. */
+  /** Returns a physical column's type. */
+  static LogicalType typeOf(Types.NestedField field, Map<String, String> properties) {
+    LogicalType type = FlinkTypes.toFlink(field);
+    if (type instanceof MapType map
+        && map.getValueType().equals(new IntType(false))
+        && properties.entrySet().stream()
+            .filter(property -> property.getKey().startsWith(PREFIX))
+            .anyMatch(
+                property ->
+                    property.getKey().endsWith(MULTISET)
+                        && property.getValue().equals(field.name()))) {
+      return new MultisetType(map.isNullable(), map.getKeyType());
+    }
+    return type;
+  }
+
+  /** Adds the METADATA columns to the physical ones, which other engines may have changed since. */
   static void insert(Map<String, String> properties, List<Schema.UnresolvedColumn> columns) {
     SortedSet<Integer> positions = new TreeSet<>();
     for (String key : properties.keySet()) {
