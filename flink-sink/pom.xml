@@ -57,5 +57,37 @@
       <artifactId>flink-test-utils</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Starts the jobs that a test moves over to Frazil. It runs only in a JVM of its own. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-flink-runtime-2.1</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.apache.iceberg:iceberg-flink-runtime-2.1</classpathDependencyExcludes>
+          <systemPropertyVariables>
+            <iceberg.connector.jar>${org.apache.iceberg:iceberg-flink-runtime-2.1:jar}</iceberg.connector.jar>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,58 @@
+package dev.frazil.flink.sink;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.frazil.flink.sink.testing.ChildJvm;
+import dev.frazil.flink.sink.testing.Job;
+import dev.frazil.flink.sink.testing.Lake;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs in a JVM of its own, since the size of the heap is the point. */
+class ManyPartitionsTest {
+  @ParameterizedTest
+  @EnumSource
+  void oneWriterFillsFiveThousandPartitionsInHalfAGigabyte(Lake.Kind kind, @TempDir Path folder)
+      throws Exception {
+    ChildJvm.run(ManyPartitionsTest.class, List.of(), folder, kind.name());
+  }
+
+  public static void main(String[] arguments) {
+    Path folder = Path.of(arguments[0]);
+    ChildJvm.exitAfter(
+        () -> {
+          try (Lake lake = new Lake(Lake.Kind.valueOf(arguments[1]), folder)) {
+            writeAndCheck(lake, folder);
+          }
+        });
+  }
+
+  private static void writeAndCheck(Lake lake, Path folder) throws Exception {
+    Table table = lake.create("events", Lake.SCHEMA, Lake.BY_PART, Map.of());
+    StreamExecutionEnvironment environment = Job.environment(Job.checkpointed(folder, 1, 0));
+    FrazilSink.forRowData(Lake.rows(environment.fromSequence(1, 1_000_000), 5000))
+        .tableLoader(lake.loader(table))
+        .append();
+    Job.run(environment);
+
+    List<DataFile> files = Lake.files(table);
+    assertThat(Lake.snapshots(table)).hasSize(1);
+    assertThat(files.size()).isLessThanOrEqualTo(10_000);
+    Map<Integer, Long> rows =
+        files.stream()
+            .collect(
+                groupingBy(
+                    file -> file.partition().get(0, Integer.class),
+                    summingLong(DataFile::recordCount)));
+    assertThat(rows.values()).hasSize(5000).containsOnly(200L);
+  }
+}
