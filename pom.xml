@@ -16,6 +16,7 @@
     <module>engines/api</module>
     <module>engines/vectorized</module>
     <module>engines/iceberg</module>
+    <module>arrow</module>
     <module>flink-common</module>
     <module>flink-source</module>
     <module>flink-maintenance</module>
@@ -31,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
 
+    <arrow.version>19.0.0</arrow.version>
     <flink.version>2.1.1</flink.version>
     <hadoop.version>3.4.2</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>

@@ -110,10 +110,11 @@ public final class TableScanner implements Closeable {
 
   /**
    * Returns no more rows than this from now on, after which each task ends at once. Set before
-   * tasks are added, it also keeps files from being opened that will not be needed.
+   * tasks are added, it also keeps files from being opened that will not be needed. A limit can
+   * only be lowered.
    */
   public void setLimit(long rows) {
-    remainingRows = Math.max(0, rows);
+    remainingRows = Math.min(remainingRows, Math.max(0, rows));
   }
 
   /**

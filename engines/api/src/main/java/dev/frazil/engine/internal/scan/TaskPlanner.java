@@ -48,6 +48,10 @@ final class TaskPlanner {
   }
 
   Plan plan(FileScanTask task, long startPosition) {
+    if (task.isDataTask()) {
+      throw new UnsupportedOperationException(
+          "the rows of a metadata table are not in a data file. Read them with Iceberg's DataTask.rows()");
+    }
     Expression residual =
         residualsBySpec
             .computeIfAbsent(task.file().specId(), id -> PartitionResidual.of(filter, task.spec()))

@@ -13,12 +13,15 @@ import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.Operation;
 import dev.frazil.testing.storage.StorageCall;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
@@ -29,6 +32,13 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.encryption.AesGcmInputFile;
+import org.apache.iceberg.encryption.AesGcmOutputFile;
+import org.apache.iceberg.encryption.EncryptedInputFile;
+import org.apache.iceberg.encryption.EncryptedOutputFile;
+import org.apache.iceberg.encryption.EncryptionManager;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +188,55 @@ class DeletesTest extends TableFixture {
 
     assertThatThrownBy(new Scan(table, AUTO)::rows)
         .hasMessageContainingAll(table.name(), file.location(), vector.location(), "CRC");
+  }
+
+  @Test
+  void decryptsADeletionVector() throws IOException {
+    Table plain = table(SCHEMA, 3);
+    DataFile file = append(plain, row(1L, 1), row(2L, 2));
+    ReferenceDeletes.deletePositions(plain, Map.of(file, List.of(0L)));
+    DeleteFile vector = Scan.plan(plain.newScan()).get(0).deletes().get(0);
+    byte[] key = new byte[16];
+    OutputFile stored = plain.io().newOutputFile(vector.location() + ".encrypted");
+    try (OutputStream out = new AesGcmOutputFile(stored, key, key).create()) {
+      out.write(Files.readAllBytes(Path.of(vector.location())));
+    }
+    DeleteFile encrypted =
+        FileMetadata.deleteFileBuilder(plain.spec())
+            .copy(vector)
+            .withPath(stored.location())
+            .withFileSizeInBytes(stored.toInputFile().getLength())
+            .withReferencedDataFile(file.location())
+            .withContentOffset(vector.contentOffset())
+            .withContentSizeInBytes(vector.contentSizeInBytes())
+            .withEncryptionKeyMetadata(ByteBuffer.wrap(key))
+            .build();
+    plain
+        .newRowDelta()
+        .validateFromSnapshot(plain.currentSnapshot().snapshotId())
+        .removeDeletes(vector)
+        .addDeletes(encrypted)
+        .commit();
+    Table table =
+        new BaseTable(((BaseTable) plain).operations(), plain.name()) {
+          @Override
+          public EncryptionManager encryption() {
+            return new EncryptionManager() {
+              @Override
+              public InputFile decrypt(EncryptedInputFile input) {
+                InputFile bytes = input.encryptedInputFile();
+                return new AesGcmInputFile(bytes, key, key, bytes.getLength());
+              }
+
+              @Override
+              public EncryptedOutputFile encrypt(OutputFile output) {
+                throw new UnsupportedOperationException();
+              }
+            };
+          }
+        };
+
+    assertThat(new Scan(table, AUTO).rows()).containsExactly(row(2L, 2));
   }
 
   private static List<List<Object>> read(Table table, Schema projection, DeleteMemory memory)

@@ -24,6 +24,8 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.MetadataTableType;
+import org.apache.iceberg.MetadataTableUtils;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -170,6 +172,16 @@ class TableScannerTest extends TableFixture {
         .containsExactly(row(7L, uuid));
     assertThat(new Scan(table, AUTO).snapshot(before).filter(Expressions.equal("u", uuid)).rows())
         .containsExactly(row(7, uuid));
+  }
+
+  @Test
+  void refusesAMetadataTableInsteadOfCountingItsManifests() {
+    Table table = table(SCHEMA, 2);
+    append(table, row(1L, "a"));
+    Table files = MetadataTableUtils.createMetadataTableInstance(table, MetadataTableType.FILES);
+
+    assertThatThrownBy(new Scan(files, AUTO).project(new Schema())::rows)
+        .hasMessageContaining("metadata table");
   }
 
   @Test
