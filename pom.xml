@@ -24,6 +24,7 @@
     <module>flink-sql</module>
     <module>bundle</module>
     <module>sql-shell</module>
+    <module>examples</module>
     <module>e2e-tests/flink-versions</module>
     <module>e2e-tests</module>
   </modules>
