@@ -68,7 +68,6 @@ class RefusalTest {
     "write-format, puffin, PUFFIN",
     "compression-codec, zip, zip",
     "compression-strategy, speed, compression-strategy would have no effect",
-    "variant-inference-buffer-size, 10, would have no effect",
     "range-distribution-statistics-type, Map, would have no effect",
     "distribution-mode, range, needs a sort order or a partition spec",
     "distribution-mode, sideways, distribution-mode cannot be 'sideways'",

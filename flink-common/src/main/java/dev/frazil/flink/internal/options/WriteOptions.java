@@ -158,15 +158,17 @@ public final class WriteOptions {
               key("shred-variants")
                   .booleanType()
                   .defaultValue(false)
-                  .withDescription("True is refused for a table with a variant column."))
+                  .withDescription(
+                      "Shreds variant columns in Parquet, through the iceberg engine."))
           .orTableProperty(TableProperties.PARQUET_SHRED_VARIANTS);
 
   public static final Option<Integer> VARIANT_INFERENCE_BUFFER_SIZE =
       Option.of(
-          key("variant-inference-buffer-size")
-              .intType()
-              .noDefaultValue()
-              .withDescription("Refused, since variants are not shredded."));
+              key("variant-inference-buffer-size")
+                  .intType()
+                  .defaultValue(TableProperties.PARQUET_VARIANT_BUFFER_SIZE_DEFAULT)
+                  .withDescription("Rows sampled to choose how variants are shredded."))
+          .orTableProperty(TableProperties.PARQUET_VARIANT_BUFFER_SIZE);
 
   public static final Option<Integer> MAX_EMPTY_COMMITS =
       Option.everywhere(

@@ -32,7 +32,6 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a request against the table as it is now, and refuses before the job starts. */
@@ -86,15 +85,6 @@ final class SinkPlanner {
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw unsupported("it is encrypted, and the sink does not encrypt its staged manifests");
     }
-    boolean hasVariants =
-        TypeUtil.indexById(table.schema().asStruct()).values().stream()
-            .anyMatch(field -> field.type().isVariantType());
-    if (hasVariants && options.get(WriteOptions.SHRED_VARIANTS)) {
-      throw unsupported(
-          "the sink does not shred variants. Set %s to false"
-              .formatted(WriteOptions.SHRED_VARIANTS.key()));
-    }
-    refuseIfSet(WriteOptions.VARIANT_INFERENCE_BUFFER_SIZE, "variants are not shredded");
   }
 
   private WriterPlan writers(TypeInformation<RowData> streamType) throws IOException {
@@ -105,7 +95,7 @@ final class SinkPlanner {
             table.schema(),
             table.spec(),
             format,
-            compression(format),
+            propertyOverrides(format),
             options.bounded(WriteOptions.TARGET_FILE_SIZE_BYTES, 1, Long.MAX_VALUE),
             options.bounded(WriteOptions.MEMORY_BUDGET, MIN_MEMORY_BUDGET_BYTES, Long.MAX_VALUE),
             options.get(WriteOptions.ENGINE));
@@ -132,7 +122,7 @@ final class SinkPlanner {
     return input;
   }
 
-  private Map<String, String> compression(FileFormat format) {
+  private Map<String, String> propertyOverrides(FileFormat format) {
     if (format == FileFormat.ORC) {
       refuseIfSet(WriteOptions.COMPRESSION_LEVEL, "ORC has no compression levels");
     } else {
@@ -142,6 +132,12 @@ final class SinkPlanner {
     Map<String, String> overrides = new HashMap<>();
     for (Option<String> option : COMPRESSION) {
       options.find(option).ifPresent(value -> overrides.put(prefix + option.key(), value));
+    }
+    boolean shreds = options.get(WriteOptions.SHRED_VARIANTS);
+    overrides.put(TableProperties.PARQUET_SHRED_VARIANTS, String.valueOf(shreds));
+    if (shreds) {
+      long rows = options.bounded(WriteOptions.VARIANT_INFERENCE_BUFFER_SIZE, 1, Integer.MAX_VALUE);
+      overrides.put(TableProperties.PARQUET_VARIANT_BUFFER_SIZE, String.valueOf(rows));
     }
     return overrides;
   }
