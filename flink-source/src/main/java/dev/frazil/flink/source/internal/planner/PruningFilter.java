@@ -1,6 +1,6 @@
 package dev.frazil.flink.source.internal.planner;
 
-import dev.frazil.flink.source.internal.scan.PredicateRewrite;
+import dev.frazil.engine.internal.filter.PredicateRewrite;
 import dev.frazil.flink.source.internal.scan.RowChoice;
 import java.util.List;
 import org.apache.iceberg.Schema;

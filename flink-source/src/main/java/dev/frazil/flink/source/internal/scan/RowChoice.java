@@ -1,5 +1,6 @@
 package dev.frazil.flink.source.internal.scan;
 
+import dev.frazil.engine.internal.filter.PredicateRewrite;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.types.FlinkTypes;
