@@ -27,6 +27,7 @@
     <module>examples</module>
     <module>e2e-tests/flink-versions</module>
     <module>e2e-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,33 @@
+package dev.frazil.benchmarks.driver.data;
+
+import dev.frazil.benchmarks.checksum.Checksum;
+import java.util.Locale;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** A table, and the checksum that a scan of it must give. */
+public record BenchTable(Table table, Checksum checksum) {
+  /** Returns the full name, which is the same in Iceberg and in SQL. */
+  public String name() {
+    return table.name();
+  }
+
+  public double megabytes() {
+    return total(SnapshotSummary.TOTAL_FILE_SIZE_PROP) / 1e6;
+  }
+
+  public long files() {
+    return total(SnapshotSummary.TOTAL_DATA_FILES_PROP);
+  }
+
+  public String describe() {
+    return String.format(
+        Locale.ROOT, "%,d rows in %,d files, %.0f MB", checksum.rows(), files(), megabytes());
+  }
+
+  private long total(String key) {
+    table.refresh();
+    return PropertyUtil.propertyAsLong(table.currentSnapshot().summary(), key, 0);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.frazil.benchmarks.driver.data;
+
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+
+/** The recipe for a table. */
+public interface Dataset {
+  /** Names the cached table, so it must differ whenever the rows or the files do. */
+  String name();
+
+  Schema schema();
+
+  int files();
+
+  /** Returns the rows of one file, counted from 0. */
+  Stream<Record> records(int file);
+}

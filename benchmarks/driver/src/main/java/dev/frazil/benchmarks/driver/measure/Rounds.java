@@ -1,0 +1,57 @@
+package dev.frazil.benchmarks.driver.measure;
+
+import dev.frazil.benchmarks.driver.workers.Side;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Warms the sides up, then lets the contenders take turns.
+ *
+ * @param warmUp how long each side repeats its job before it is timed; it runs at least once
+ */
+public record Rounds(int count, Duration warmUp) {
+  private static final int EMPTY_JOBS_PER_TURN = 3;
+
+  /** Returns the report. */
+  public String measure(Contest contest) {
+    Map<Contender, Timings> timings = new LinkedHashMap<>();
+    Set<Side> warm = new HashSet<>();
+    for (Contender contender : contest.contenders()) {
+      timings.put(contender, new Timings(new ArrayList<>(), new ArrayList<>()));
+      if (warm.add(contender.side())) {
+        warm(contender);
+      }
+    }
+    for (int round = 1; round <= count; round++) {
+      System.err.print("  round " + round + ":");
+      timings.forEach(Rounds::takeTurn);
+      System.err.println();
+    }
+    return Report.of(contest, timings);
+  }
+
+  private void warm(Contender contender) {
+    long end = System.nanoTime() + warmUp.toNanos();
+    int jobs = 0;
+    do {
+      contender.side().emptyJob();
+      contender.warmUp().run();
+      jobs++;
+    } while (System.nanoTime() < end);
+    System.err.println("  warm-up: " + contender.side().worker().name() + " ran " + jobs + " jobs");
+  }
+
+  private static void takeTurn(Contender contender, Timings timings) {
+    for (int i = 0; i < EMPTY_JOBS_PER_TURN; i++) {
+      timings.emptyJobs().add(Sample.of(contender.side().emptyJob()));
+    }
+    Sample sample = contender.job().get();
+    timings.jobs().add(sample);
+    System.err.printf(Locale.ROOT, "  %s %.2f s", contender.name(), sample.wallSeconds());
+  }
+}

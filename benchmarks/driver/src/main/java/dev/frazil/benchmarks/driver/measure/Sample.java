@@ -1,0 +1,22 @@
+package dev.frazil.benchmarks.driver.measure;
+
+import dev.frazil.benchmarks.protocol.Reply;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * One timed job.
+ *
+ * @param figures whatever else the workload wants in the report, by the text that follows each
+ */
+public record Sample(double wallSeconds, double cpuSeconds, Map<String, Double> figures) {
+  public static Sample of(Reply reply) {
+    return new Sample(reply.wallSeconds(), reply.cpuSeconds(), Map.of());
+  }
+
+  public Sample with(String unit, double value) {
+    Map<String, Double> more = new LinkedHashMap<>(figures);
+    more.put(unit, value);
+    return new Sample(wallSeconds, cpuSeconds, more);
+  }
+}

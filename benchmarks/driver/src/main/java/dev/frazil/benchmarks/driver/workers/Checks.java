@@ -1,0 +1,30 @@
+package dev.frazil.benchmarks.driver.workers;
+
+import dev.frazil.benchmarks.checksum.Checksum;
+import dev.frazil.benchmarks.flink.FlinkWorker;
+import dev.frazil.benchmarks.protocol.Outcome.Stage;
+import java.util.List;
+
+/** What must hold for a time to count. A failure ends the benchmark. */
+public final class Checks {
+  private Checks() {}
+
+  public static void sameRows(String what, Checksum expected, Checksum actual) {
+    if (!actual.equals(expected)) {
+      throw new IllegalStateException(
+          "Checksum mismatch: %s gave %s, but the table has %s".formatted(what, actual, expected));
+    }
+  }
+
+  /** Rows must stay in the source's tasks. Later stages may get a few records, to commit them. */
+  static void chained(String what, long rows, List<Stage> stages) {
+    if (stages.get(0).parallelism() != FlinkWorker.PARALLELISM) {
+      throw new IllegalStateException(
+          "%s did not run at parallelism %d: %s".formatted(what, FlinkWorker.PARALLELISM, stages));
+    }
+    if (stages.stream().skip(1).anyMatch(stage -> stage.recordsIn() >= rows)) {
+      throw new IllegalStateException(
+          "%s did not chain its source and its sink: %s".formatted(what, stages));
+    }
+  }
+}

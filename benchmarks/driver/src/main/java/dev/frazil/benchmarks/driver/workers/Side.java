@@ -1,0 +1,11 @@
+package dev.frazil.benchmarks.driver.workers;
+
+import dev.frazil.benchmarks.protocol.Reply;
+
+/** A worker, set up for one kind of job. */
+public interface Side {
+  Worker worker();
+
+  /** Runs a job of that kind with nothing to do. Its time is taken off all the others. */
+  Reply emptyJob();
+}

@@ -1,0 +1,92 @@
+package dev.frazil.benchmarks.driver.workers;
+
+import dev.frazil.benchmarks.protocol.Reply;
+import dev.frazil.benchmarks.protocol.Request;
+import java.io.File;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A JVM that runs and times one command after another. */
+public final class Worker implements AutoCloseable {
+  /** The same for every side. */
+  private static final List<String> JVM_FLAGS =
+      List.of(
+          "-Xms3g",
+          "-Xmx3g",
+          "-XX:+UseG1GC",
+          // Otherwise a side that allocates little meets untouched pages in its timed runs.
+          "-XX:+AlwaysPreTouch",
+          // Lets a profile name the inlined method rather than the next safepoint.
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:+DebugNonSafepoints",
+          // Standard output carries the replies.
+          "-XX:+DisplayVMOutputToStderr",
+          "-Xlog:disable",
+          "-Xlog:all=warning:stderr",
+          "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+          "--add-opens=java.base/java.lang=ALL-UNNAMED",
+          "--add-opens=java.base/java.nio=ALL-UNNAMED",
+          "--add-opens=java.base/java.util=ALL-UNNAMED");
+
+  private final String name;
+  private final Path log;
+  private final Process process;
+  private final ObjectOutputStream requests;
+  private final ObjectInputStream replies;
+  private @Nullable File recording;
+
+  /** Starts the JVM, which keeps its log and its temporary files in the given places. */
+  public Worker(String name, Class<?> main, String classPath, Path log, Path temporary)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(JVM_FLAGS);
+    command.add("-Djava.io.tmpdir=" + Files.createDirectories(temporary));
+    command.addAll(List.of("-cp", classPath, main.getName()));
+    this.name = name;
+    this.log = log;
+    this.process = new ProcessBuilder(command).redirectError(log.toFile()).start();
+    try {
+      this.replies = new ObjectInputStream(process.getInputStream());
+    } catch (IOException e) {
+      throw new IllegalStateException("Cannot start the worker " + name + ". See " + log, e);
+    }
+    this.requests = new ObjectOutputStream(process.getOutputStream());
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public ProcessHandle process() {
+    return process.toHandle();
+  }
+
+  /** Has the flight recorder follow the next command. */
+  public void recordNext(Path file) {
+    recording = file.toFile();
+  }
+
+  public Reply run(String command) {
+    Request request = new Request(command, recording);
+    recording = null;
+    try {
+      requests.writeObject(request);
+      requests.flush();
+      return (Reply) replies.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("The worker " + name + " failed. See " + log, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

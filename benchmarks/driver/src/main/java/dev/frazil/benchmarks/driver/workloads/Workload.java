@@ -1,0 +1,15 @@
+package dev.frazil.benchmarks.driver.workloads;
+
+import dev.frazil.benchmarks.driver.data.Lineitem;
+import dev.frazil.benchmarks.driver.measure.Contest;
+import java.io.IOException;
+
+/** Something to measure. */
+public interface Workload {
+  default long defaultRows() {
+    return Lineitem.ROWS_AT_SCALE_ONE;
+  }
+
+  /** Makes the tables and starts the workers. None of this is timed. */
+  Contest prepare(Bench bench, long rows) throws IOException;
+}

@@ -1,0 +1,12 @@
+package dev.frazil.benchmarks.protocol;
+
+import java.io.File;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks a worker to run one command.
+ *
+ * @param recording where to put a flight recording of the command, if one is wanted
+ */
+public record Request(String command, @Nullable File recording) implements Serializable {}
