@@ -1,11 +1,11 @@
 package dev.frazil.arrow;
 
 import dev.frazil.arrow.internal.scan.ColumnSelection;
-import dev.frazil.arrow.internal.scan.ScanFilters;
 import dev.frazil.arrow.internal.scan.ScanPlan;
 import dev.frazil.arrow.internal.scan.TableArrowReader;
 import dev.frazil.engine.ScanEngine;
 import dev.frazil.engine.internal.EngineChoice;
+import dev.frazil.engine.internal.filter.ScanFilters;
 import dev.frazil.engine.internal.scan.ScanRequest;
 import dev.frazil.io.IoRuntime;
 import java.util.List;

@@ -103,8 +103,8 @@ public final class FrazilSource {
     }
 
     /**
-     * Reads only the rows that match all these expressions. Null is neither less nor greater than a
-     * value, and NaN is the greatest value.
+     * Reads only the rows that match all these expressions. Null and NaN are never less or greater
+     * than a value.
      */
     public Builder filters(List<Expression> filters) {
       this.filter = filters.stream().reduce(Expressions.alwaysTrue(), Expressions::and);

@@ -85,7 +85,7 @@ class BoundedReadTest {
   }
 
   @Test
-  void pruningLosesNoUuidOrNanAndLessThanNeverMatchesNull() throws Exception {
+  void pruningLosesNoUuidAndNullAndNanHaveNoOrder() throws Exception {
     Schema schema =
         new Schema(
             Types.NestedField.required(1, "id", Types.LongType.get()),
@@ -105,8 +105,8 @@ class BoundedReadTest {
                 warehouse.source("t").filters(List.of(Expressions.equal("key", new UUID(1, 0))))))
         .containsExactly(1L);
     assertThat(
-            Jobs.readIds(warehouse.source("t").filters(List.of(Expressions.greaterThan("x", 5.0)))))
-        .containsExactly(2L);
+            Jobs.readIds(warehouse.source("t").filters(List.of(Expressions.greaterThan("x", 0.5)))))
+        .containsExactly(1L);
     assertThat(Jobs.readIds(warehouse.source("t").filters(List.of(Expressions.lessThan("x", 5.0)))))
         .containsExactly(1L);
   }

@@ -1,13 +1,13 @@
 package dev.frazil.flink.source.internal.planner;
 
 import dev.frazil.engine.internal.filter.PredicateRewrite;
+import dev.frazil.engine.internal.filter.ScanFilters;
 import dev.frazil.flink.source.internal.scan.RowChoice;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.UnboundPredicate;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,9 @@ final class PruningFilter {
   }
 
   static Expression of(RowChoice rows, List<Schema> planningSchemas) {
-    return PredicateRewrite.apply(rows.filter(), new PruningFilter(rows, planningSchemas)::safe);
+    Expression forFiles =
+        new ScanFilters(rows.filter(), rows.schema(), rows.caseSensitive()).forFiles();
+    return PredicateRewrite.apply(forFiles, new PruningFilter(rows, planningSchemas)::safe);
   }
 
   private Expression safe(UnboundPredicate<?> predicate) {
@@ -35,19 +37,6 @@ final class PruningFilter {
     if (field == null
         || !planningSchemas.stream().allMatch(schema -> isSame(field, find(schema, name)))) {
       return Expressions.alwaysTrue();
-    }
-    Type.TypeID type = field.type().typeId();
-    Expression.Operation operation = predicate.op();
-    // Writers order the bounds of a uuid unsigned, and the planner compares them signed.
-    if (type == Type.TypeID.UUID
-        && operation != Expression.Operation.IS_NULL
-        && operation != Expression.Operation.NOT_NULL) {
-      return Expressions.alwaysTrue();
-    }
-    // NaN is the greatest value, but is left out of the bounds.
-    if ((type == Type.TypeID.FLOAT || type == Type.TypeID.DOUBLE)
-        && (operation == Expression.Operation.GT || operation == Expression.Operation.GT_EQ)) {
-      return Expressions.or(predicate, Expressions.isNaN(name));
     }
     return predicate;
   }

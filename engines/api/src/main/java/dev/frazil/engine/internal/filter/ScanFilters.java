@@ -1,6 +1,5 @@
-package dev.frazil.arrow.internal.scan;
+package dev.frazil.engine.internal.filter;
 
-import dev.frazil.engine.internal.filter.PredicateRewrite;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.expressions.Expression;
