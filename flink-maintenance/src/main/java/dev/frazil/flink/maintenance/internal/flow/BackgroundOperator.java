@@ -86,7 +86,7 @@ abstract class BackgroundOperator<T> extends AbstractStreamOperator<byte[]>
   final MetricGroup taskMetrics(Task task) {
     return tableMetrics()
         .addGroup("taskName", task.toString())
-        .addGroup("taskIndex", String.valueOf(task.ordinal()));
+        .addGroup("taskIndex", String.valueOf(task.index()));
   }
 
   private void emitWaiting() {
