@@ -16,6 +16,7 @@
     <module>engines/api</module>
     <module>engines/vectorized</module>
     <module>engines/iceberg</module>
+    <module>engines/flink-parquet</module>
     <module>arrow</module>
     <module>flink-common</module>
     <module>flink-source</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.frazil</groupId>
         <artifactId>frazil-engine-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.frazil</groupId>
+        <artifactId>frazil-engine-flink-parquet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
