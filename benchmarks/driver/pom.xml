@@ -24,6 +24,11 @@
       <artifactId>frazil-test-support</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-arrow</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.2</version>
@@ -36,6 +41,18 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-aws</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- The S3 server waits with it, and the parent would keep it for tests. -->
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

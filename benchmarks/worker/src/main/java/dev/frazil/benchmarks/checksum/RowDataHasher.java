@@ -1,7 +1,6 @@
 package dev.frazil.benchmarks.checksum;
 
 import org.apache.flink.core.memory.MemorySegment;
-import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryStringData;
@@ -54,9 +53,9 @@ public final class RowDataHasher {
   private static long addString(long hash, BinaryStringData text) {
     MemorySegment[] segments = text.getSegments();
     int length = text.getSizeInBytes();
-    return segments.length == 1
-        ? RowHash.add(hash, segments[0], text.getOffset(), length)
-        : RowHash.add(hash, MemorySegmentFactory.wrap(text.toBytes()), 0, length);
+    return segments.length == 1 && !segments[0].isOffHeap()
+        ? RowHash.add(hash, segments[0].getArray(), text.getOffset(), length)
+        : RowHash.add(hash, text.toBytes(), 0, length);
   }
 
   private static int kind(LogicalType type) {

@@ -1,6 +1,8 @@
 package dev.frazil.benchmarks.checksum;
 
-import org.apache.flink.core.memory.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * The hash of one row: start from {@link #SEED}, add each field in turn, then {@link #finish}. A
@@ -11,6 +13,8 @@ public final class RowHash {
 
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
   private static final long NULL = 0xC2B2AE3D27D4EB4FL;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private RowHash() {}
 
@@ -19,21 +23,21 @@ public final class RowHash {
     return (Long.rotateLeft(hash, 29) ^ value) * MULTIPLIER;
   }
 
-  public static long add(long hash, MemorySegment bytes, int offset, int length) {
+  public static long add(long hash, byte[] bytes, int offset, int length) {
     long result = add(hash, length);
     int end = offset + length;
     if (length < Long.BYTES) {
       long word = 0;
       for (int i = offset; i < end; i++) {
-        word = (word << Byte.SIZE) | (bytes.get(i) & 0xFF);
+        word = (word << Byte.SIZE) | (bytes[i] & 0xFF);
       }
       return add(result, word);
     }
     int lastWord = end - Long.BYTES;
     for (int i = offset; i < lastWord; i += Long.BYTES) {
-      result = add(result, bytes.getLongLittleEndian(i));
+      result = add(result, (long) WORDS.get(bytes, i));
     }
-    return add(result, bytes.getLongLittleEndian(lastWord));
+    return add(result, (long) WORDS.get(bytes, lastWord));
   }
 
   public static long addNull(long hash) {

@@ -6,7 +6,6 @@ import dev.frazil.benchmarks.checksum.Checksum;
 import dev.frazil.benchmarks.checksum.RowHash;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,7 @@ final class RecordChecksum {
       return RowHash.add(hash, date.toEpochDay());
     } else if (value instanceof String text) {
       byte[] bytes = text.getBytes(UTF_8);
-      return RowHash.add(hash, MemorySegmentFactory.wrap(bytes), 0, bytes.length);
+      return RowHash.add(hash, bytes, 0, bytes.length);
     }
     throw new IllegalArgumentException("The checksum does not cover " + value.getClass());
   }

@@ -10,7 +10,6 @@ import java.util.Map;
 
 /** Puts a contest's timings into words. */
 final class Report {
-  private static final String LINE = "  %-16s %-24s %-24s %-21s %s";
   private static final MathContext FIGURE_DIGITS = new MathContext(4);
 
   private Report() {}
@@ -63,6 +62,6 @@ final class Report {
   }
 
   private static String line(Object... cells) {
-    return LINE.formatted(cells).stripTrailing() + System.lineSeparator();
+    return "  %-16s %-24s %-24s %-21s %s".formatted(cells).stripTrailing() + System.lineSeparator();
   }
 }

@@ -14,6 +14,7 @@ public final class Workloads {
     workloads.put("write", new Write());
     workloads.put("s3-small-files", new S3SmallFiles());
     workloads.put("s3-large-files", new S3LargeFiles());
+    workloads.put("arrow-threads", new ArrowThreads());
     return workloads;
   }
 }
