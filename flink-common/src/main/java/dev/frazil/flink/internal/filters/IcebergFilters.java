@@ -51,6 +51,19 @@ public final class IcebergFilters {
     return impliedBy(filter, true);
   }
 
+  /**
+   * Returns the same filter with each chain of ANDs or ORs as one call. The planner overflows its
+   * stack when it is handed back the chain that it made of a few hundred values.
+   */
+  public static ResolvedExpression shallow(ResolvedExpression filter) {
+    if (filter instanceof CallExpression call
+        && (call.getFunctionDefinition().equals(AND) || call.getFunctionDefinition().equals(OR))) {
+      return call.replaceArgs(
+          chain(call).stream().map(IcebergFilters::shallow).toList(), call.getOutputDataType());
+    }
+    return filter;
+  }
+
   private Expression impliedBy(ResolvedExpression filter, boolean outcome) {
     if (!(filter instanceof CallExpression call)) {
       FilterColumn flag = columns.find(filter);

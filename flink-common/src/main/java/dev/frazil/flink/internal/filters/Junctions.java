@@ -13,6 +13,12 @@ import org.apache.iceberg.expressions.UnboundPredicate;
 
 /** Joins many expressions into a shallow one, since Iceberg evaluates them by recursion. */
 final class Junctions {
+  /** Iceberg does not compare a larger set with a file's bounds. */
+  private static final int PRUNABLE_SET_SIZE = 200;
+
+  /** Each set costs a look-up for each row, so beyond this many one large set is cheaper. */
+  private static final int MAX_SETS = 10;
+
   private Junctions() {}
 
   static Expression all(List<Expression> parts) {
@@ -27,7 +33,7 @@ final class Junctions {
         : balanced(gather(parts, Operation.EQ, Operation.IN), Expressions::or);
   }
 
-  /** Replaces the tests of one column against single values with one test against a set. */
+  /** Replaces the tests of one column against single values with tests against sets. */
   private static List<Expression> gather(List<Expression> parts, Operation single, Operation set) {
     List<Expression> gathered = new ArrayList<>();
     Map<String, List<Literal<?>>> valuesByColumn = new LinkedHashMap<>();
@@ -41,8 +47,14 @@ final class Junctions {
       }
     }
     valuesByColumn.forEach(
-        (column, values) ->
-            gathered.add(Expressions.predicate(values.size() == 1 ? single : set, column, values)));
+        (column, values) -> {
+          int size =
+              values.size() <= MAX_SETS * PRUNABLE_SET_SIZE ? PRUNABLE_SET_SIZE : values.size();
+          for (int from = 0; from < values.size(); from += size) {
+            List<Literal<?>> some = values.subList(from, Math.min(from + size, values.size()));
+            gathered.add(Expressions.predicate(some.size() == 1 ? single : set, column, some));
+          }
+        });
     return gathered;
   }
 

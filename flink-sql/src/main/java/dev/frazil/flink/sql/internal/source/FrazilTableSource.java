@@ -96,7 +96,8 @@ public final class FrazilTableSource
 
   /** Flink keeps every filter, since Iceberg's differ from SQL's on NULL, NaN and rounding. */
   @Override
-  public Result applyFilters(List<ResolvedExpression> conditions) {
+  public Result applyFilters(List<ResolvedExpression> offered) {
+    List<ResolvedExpression> conditions = offered.stream().map(IcebergFilters::shallow).toList();
     IcebergFilters converter = new IcebergFilters(filterSchema(), columns.physical());
     List<ResolvedExpression> used = new ArrayList<>();
     for (ResolvedExpression condition : conditions) {
