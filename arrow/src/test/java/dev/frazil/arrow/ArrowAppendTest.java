@@ -13,22 +13,33 @@ import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.Operation;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.LargeVarBinaryVector;
+import org.apache.arrow.vector.LargeVarCharVector;
 import org.apache.arrow.vector.TimeStampMicroTZVector;
 import org.apache.arrow.vector.TimeStampNanoVector;
+import org.apache.arrow.vector.VarBinaryVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ViewVarBinaryVector;
 import org.apache.arrow.vector.ViewVarCharVector;
+import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.util.Text;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
@@ -91,6 +102,65 @@ class ArrowAppendTest extends ArrowFixture {
         .containsExactly(
             Arrays.asList(1L, new BigDecimal("9.99"), null, "short"),
             Arrays.asList(2L, new BigDecimal("9.99"), null, "longer than a view holds in itself"));
+  }
+
+  @Test
+  void takesTheLargeAndViewFormsOfStringsAndBinariesOfEveryLength() throws IOException {
+    Schema schema =
+        new Schema(
+            required(1, "view", Types.StringType.get()),
+            required(2, "large", Types.StringType.get()),
+            required(3, "view_bytes", Types.BinaryType.get()),
+            required(4, "large_bytes", Types.BinaryType.get()));
+    Table table = table(schema);
+    List<Record> expected = new ArrayList<>();
+    VariableWidthFieldVector[] vectors = {
+      new ViewVarCharVector("view", allocator),
+      new LargeVarCharVector("large", allocator),
+      new ViewVarBinaryVector("view_bytes", allocator),
+      new LargeVarBinaryVector("large_bytes", allocator)
+    };
+    Stream.of(vectors).forEach(FieldVector::allocateNew);
+    for (int length = 0; length < 26; length++) {
+      String text = Character.toString('a' + length).repeat(length);
+      byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+      for (VariableWidthFieldVector vector : vectors) {
+        vector.setSafe(length, bytes);
+      }
+      ByteBuffer binary = ByteBuffer.wrap(bytes);
+      expected.add(
+          GenericRecord.create(schema)
+              .copy(
+                  Map.of(
+                      "view", text, "large", text, "view_bytes", binary, "large_bytes", binary)));
+    }
+    vectors[0].setValueCount(expected.size());
+
+    try (VectorSchemaRoot root = root(vectors);
+        ArrowAppend append = ArrowAppend.open(table)) {
+      append.write(root);
+      append.commit();
+    }
+
+    assertThat(NormalForm.rows(schema, Reference.read(table)))
+        .isEqualTo(NormalForm.rows(schema, expected));
+  }
+
+  @Test
+  void refusesAVariantThatLacksAPart() throws IOException {
+    Table table = table(new Schema(optional(1, "payload", Types.VariantType.get())));
+
+    try (ArrowAppend append = ArrowAppend.open(table);
+        VectorSchemaRoot root = VectorSchemaRoot.create(append.schema(), allocator)) {
+      root.allocateNew();
+      StructVector variants = (StructVector) root.getVector("payload");
+      variants.setIndexDefined(0);
+      variants.getChild("metadata", VarBinaryVector.class).setSafe(0, new byte[] {1, 0, 0});
+      root.setRowCount(1);
+
+      assertThatThrownBy(() -> append.write(root))
+          .hasMessageContainingAll(table.name(), "payload", "no value");
+    }
   }
 
   @Test

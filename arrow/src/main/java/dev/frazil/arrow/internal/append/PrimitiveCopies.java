@@ -11,6 +11,7 @@ import dev.frazil.engine.internal.VectorValues;
 import java.math.BigDecimal;
 import org.apache.arrow.memory.util.ArrowBufPointer;
 import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
@@ -71,8 +72,7 @@ final class PrimitiveCopies {
           source instanceof DecimalVector decimals
               ? decimal((Types.DecimalType) type, decimals, name)
               : null;
-      case STRING, BINARY, FIXED, UUID ->
-          holdsBytesOf(type, given) ? bytes((ElementAddressableVector) source) : null;
+      case STRING, BINARY, FIXED, UUID -> holdsBytesOf(type, given) ? bytes(source) : null;
       default -> null;
     };
   }
@@ -90,11 +90,19 @@ final class PrimitiveCopies {
     };
   }
 
-  private static ValueCopy bytes(ElementAddressableVector source) {
+  private static ValueCopy bytes(FieldVector source) {
+    if (source instanceof BaseVariableWidthViewVector views) {
+      // Arrow's pointer to a view of 12 bytes or more leads to the start of its buffer instead.
+      return (index, target, row) -> {
+        byte[] value = views.get(index);
+        ((BytesVector) target).set(row, value, 0, value.length);
+      };
+    }
+    ElementAddressableVector addressable = (ElementAddressableVector) source;
     ArrowBufPointer pointer = new ArrowBufPointer();
     return (index, target, row) -> {
       BytesVector bytes = (BytesVector) target;
-      source.getDataPointer(index, pointer);
+      addressable.getDataPointer(index, pointer);
       int length = Math.toIntExact(pointer.getLength());
       int start = bytes.allocate(length);
       pointer.getBuf().getBytes(pointer.getOffset(), bytes.data(), start, length);

@@ -118,7 +118,7 @@ public final class RootCopy {
             || source instanceof FixedSizeListVector;
     return switch (type.typeId()) {
       case STRUCT -> struct(type.asStructType(), source, name);
-      case VARIANT -> struct(ArrowTypes.VARIANT_PARTS, source, name);
+      case VARIANT -> variant(source, name);
       case LIST ->
           isList && !(source instanceof MapVector) ? repeated(type, source, source, name) : null;
       case MAP ->
@@ -136,6 +136,23 @@ public final class RootCopy {
     return (index, target, row) -> {
       for (int child = 0; child < fields.length; child++) {
         fields[child].copy(index, ((StructVector) target).child(child), row);
+      }
+    };
+  }
+
+  private static @Nullable ValueCopy variant(FieldVector source, String name) {
+    ValueCopy parts = struct(ArrowTypes.VARIANT_PARTS, source, name);
+    if (parts == null) {
+      return null;
+    }
+    return (index, target, row) -> {
+      parts.copy(index, target, row);
+      StructVector variant = (StructVector) target;
+      if (variant.child(StructVector.VARIANT_METADATA).isNull(row)
+          || variant.child(StructVector.VARIANT_VALUE).isNull(row)) {
+        throw new IllegalArgumentException(
+            "variant %d of column %s has no metadata or no value. Give both, or make it null"
+                .formatted(index, name));
       }
     };
   }
