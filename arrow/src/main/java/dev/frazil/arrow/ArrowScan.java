@@ -171,7 +171,12 @@ public final class ArrowScan {
             engineName,
             batchRows);
     return new ScanPlan(
-        request, scan.filter(filters.forFiles()), tasks, limit, parallelism, memoryLimitBytes);
+        request,
+        scan.filter(filters.forFiles(table.schema())),
+        tasks,
+        limit,
+        parallelism,
+        memoryLimitBytes);
   }
 
   private static long atLeast(long least, long value, String name) {

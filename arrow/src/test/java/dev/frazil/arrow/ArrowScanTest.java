@@ -13,6 +13,7 @@ import dev.frazil.testing.data.RandomSchemas;
 import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.Operation;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.UUID;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -25,6 +26,7 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +115,59 @@ class ArrowScanTest extends ArrowFixture {
         List.of(template.copy("id", 1L, "x", new UUID(5, 0)), template.copy("id", 2L, "x", high)));
 
     assertThat(ids(table, Expressions.equal("x", high))).containsExactly(2L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "identity", "bucket[16]", "truncate[100]"})
+  void comparesDecimalsByValueWhateverTheirScale(String transform) throws IOException {
+    Schema schema =
+        new Schema(
+            required(1, "id", Types.LongType.get()), optional(2, "x", Types.DecimalType.of(9, 2)));
+    Table table = table(schema);
+    if (!transform.equals("none")) {
+      table
+          .updateSpec()
+          .addField(Expressions.transform("x", Transforms.fromString(transform)))
+          .commit();
+    }
+    Record template = GenericRecord.create(schema);
+    Reference.append(
+        table,
+        List.of(
+            template.copy("id", 1L, "x", new BigDecimal("15.50")),
+            template.copy("id", 2L, "x", new BigDecimal("15.51")),
+            template.copy("id", 3L, "x", new BigDecimal("20.00")),
+            template.copy("id", 4L)));
+    BigDecimal shorter = new BigDecimal("15.5");
+    BigDecimal between = new BigDecimal("15.505");
+    BigDecimal longer = new BigDecimal("20.000");
+
+    assertThat(ids(table, Expressions.equal("x", shorter))).containsExactly(1L);
+    assertThat(ids(table, Expressions.equal("x", between))).isEmpty();
+    assertThat(ids(table, Expressions.notEqual("x", between))).hasSize(4);
+    assertThat(ids(table, Expressions.in("x", shorter, between, longer))).containsExactly(1L, 3L);
+    assertThat(ids(table, Expressions.notIn("x", shorter, longer))).containsExactly(2L, 4L);
+    assertThat(ids(table, Expressions.lessThanOrEqual("x", shorter))).containsExactly(1L);
+    assertThat(ids(table, Expressions.lessThan("x", between))).containsExactly(1L);
+    assertThat(ids(table, Expressions.lessThanOrEqual("x", between))).containsExactly(1L);
+    assertThat(ids(table, Expressions.greaterThan("x", between))).containsExactly(2L, 3L);
+    assertThat(ids(table, Expressions.greaterThanOrEqual("x", between))).containsExactly(2L, 3L);
+  }
+
+  @Test
+  void filtersASnapshotByItsOwnNamesAfterTheyHavePassedToOtherColumns() throws IOException {
+    Table table = table(SCHEMA);
+    Reference.append(table, List.of(row(1, 50.0)));
+    table.updateSchema().renameColumn("id", "key").commit();
+    table.updateSchema().renameColumn("x", "id").commit();
+    ArrowScan scan =
+        ArrowScan.of(table)
+            .useSnapshot(table.currentSnapshot().snapshotId())
+            .filter(Expressions.equal("id", 1));
+
+    assertThat(ArrowRows.sorted(SCHEMA, scan.open(allocator))).containsExactly(List.of(1L, 50.0));
+    assertThat(ArrowRows.sorted(SCHEMA, scan.filter(Expressions.notNull("x")).open(allocator)))
+        .hasSize(1);
   }
 
   @Test
