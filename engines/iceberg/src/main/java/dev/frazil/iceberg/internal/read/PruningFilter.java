@@ -16,12 +16,12 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /**
  * The part of a filter by which Iceberg's Parquet reader may skip row groups. Its own pruning loses
- * rows over NaN, UUIDs, nulls under an upper limit, and columns that a file lacks but that are not
- * null, so all of that is left out.
+ * rows over NaN, UUIDs, timestamps stored in another unit, nulls under an upper limit, and columns
+ * that a file lacks but that are not null, so all of that is left out.
  */
 final class PruningFilter {
   private static final Set<TypeID> SAFE_TYPES =
-      EnumSet.of(TypeID.INTEGER, TypeID.LONG, TypeID.DATE, TypeID.TIMESTAMP, TypeID.STRING);
+      EnumSet.of(TypeID.INTEGER, TypeID.LONG, TypeID.DATE, TypeID.STRING);
 
   private PruningFilter() {}
 
