@@ -4,19 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.frazil.engine.contract.Scan;
+import dev.frazil.testing.JvmWithoutHadoop;
 import dev.frazil.testing.data.NormalForm;
 import dev.frazil.testing.data.RandomRecords;
 import dev.frazil.testing.data.RandomSchemas;
 import dev.frazil.testing.data.TempTables;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -30,28 +26,7 @@ class WithoutHadoopTest {
 
   @Test
   void parquetAndAvroWorkAndTheRestNamesTheJarsToAdd() throws Exception {
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> !Path.of(entry).getFileName().toString().startsWith("hadoop-"))
-            .collect(Collectors.joining(File.pathSeparator));
-    Path output = folder.resolve("output.txt");
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                classPath,
-                Job.class.getName(),
-                folder.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
-      assertThat(process.exitValue()).as(Files.readString(output)).isZero();
-    } finally {
-      process.destroyForcibly();
-    }
+    JvmWithoutHadoop.run(folder, Job.class, folder.toString());
   }
 
   /** Runs in a JVM that has no Hadoop. */
