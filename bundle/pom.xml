@@ -35,6 +35,11 @@
       <artifactId>frazil-engine-iceberg</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-engine-flink-parquet</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Catalogs and FileIOs that are loaded by name. Users add the cloud SDKs beside the jar. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
@@ -117,6 +122,17 @@
                     <exclude>**/MoreExecutors$Application.class</exclude>
                   </excludes>
                 </filter>
+                <!-- Only the column readers, and not the table format, which users may have too. -->
+                <filter>
+                  <artifact>org.apache.flink:flink-parquet</artifact>
+                  <includes>
+                    <include>**/vector/reader/**</include>
+                    <include>**/vector/ParquetDictionary.class</include>
+                    <include>**/utils/ParquetSchemaConverter*</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
+                </filter>
               </filters>
               <!-- zstd-jni keeps its name, which its native code is bound to. -->
               <relocations>
@@ -159,6 +175,10 @@
                 <relocation>
                   <pattern>org.apache.commons.pool</pattern>
                   <shadedPattern>${shaded}.org.apache.commons.pool</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.flink.formats.parquet</pattern>
+                  <shadedPattern>${shaded}.org.apache.flink.formats.parquet</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.hc</pattern>
