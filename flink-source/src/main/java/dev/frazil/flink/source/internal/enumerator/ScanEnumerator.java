@@ -6,11 +6,14 @@ import dev.frazil.flink.source.internal.planner.Planner;
 import dev.frazil.flink.source.internal.planner.Progress;
 import dev.frazil.flink.source.internal.scan.DynamicFilter;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
+import dev.frazil.flink.source.internal.split.LimitReached;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -44,6 +47,7 @@ public final class ScanEnumerator
   private final @Nullable DynamicFilter dynamicFilter;
   private final SplitQueue unassigned = new SplitQueue();
   private final Map<Integer, Integer> openRequests = new LinkedHashMap<>();
+  private final Set<Integer> dismissed = new HashSet<>();
   private final Counter skippedSnapshots = new ThreadSafeSimpleCounter();
   private @Nullable PlanningThread planning;
   private Progress progress;
@@ -94,6 +98,8 @@ public final class ScanEnumerator
   public void handleSourceEvent(int subtask, SourceEvent event) {
     if (dynamicFilter != null && event instanceof DynamicFilteringEvent keys) {
       startPlanning(spec.narrowedBy(dynamicFilter.toExpression(keys.getData())));
+    } else if (event instanceof LimitReached) {
+      dismiss(subtask);
     }
   }
 
@@ -112,6 +118,7 @@ public final class ScanEnumerator
   @Override
   public void addSplitsBack(List<ScanSplit> splits, int subtask) {
     openRequests.remove(subtask);
+    dismissed.remove(subtask);
     unassigned.putBack(splits);
     advance();
   }
@@ -150,8 +157,7 @@ public final class ScanEnumerator
     assign(1, context.currentParallelism() - 1);
     if (progress.isDone()) {
       if (unassigned.size() == 0) {
-        openRequests.keySet().forEach(context::signalNoMoreSplits);
-        openRequests.clear();
+        List.copyOf(openRequests.keySet()).forEach(this::dismiss);
       }
     } else if (planning != null
         && !isPlanning
@@ -162,6 +168,14 @@ public final class ScanEnumerator
           Duration.ofNanos(Math.max(0, nextLookNanos - System.nanoTime())),
           this::onPage,
           this::onFailure);
+    }
+  }
+
+  /** Sends a reader its last event, after which it may end at any time. */
+  private void dismiss(int subtask) {
+    openRequests.remove(subtask);
+    if (dismissed.add(subtask)) {
+      context.signalNoMoreSplits(subtask);
     }
   }
 

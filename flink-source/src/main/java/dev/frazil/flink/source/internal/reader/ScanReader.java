@@ -1,9 +1,11 @@
 package dev.frazil.flink.source.internal.reader;
 
 import dev.frazil.flink.source.internal.scan.ScanSpec;
+import dev.frazil.flink.source.internal.split.LimitReached;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -18,7 +20,9 @@ public final class ScanReader
   private final SliceEmitter emitter;
   private final ReaderMetrics metrics;
   private final long limit;
+  private final CompletableFuture<Void> noMoreSplits = new CompletableFuture<>();
   private int openRequests;
+  private boolean isAtLimit;
 
   private ScanReader(
       SourceReaderContext context,
@@ -48,7 +52,28 @@ public final class ScanReader
 
   @Override
   public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
-    return emitter.emittedRows() >= limit ? InputStatus.END_OF_INPUT : super.pollNext(output);
+    if (emitter.emittedRows() < limit) {
+      return super.pollNext(output);
+    }
+    if (noMoreSplits.isDone()) {
+      return InputStatus.END_OF_INPUT;
+    }
+    if (!isAtLimit) {
+      isAtLimit = true;
+      context.sendSourceEventToCoordinator(new LimitReached());
+    }
+    return InputStatus.NOTHING_AVAILABLE;
+  }
+
+  @Override
+  public CompletableFuture<Void> isAvailable() {
+    return isAtLimit ? noMoreSplits : super.isAvailable();
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {
+    super.notifyNoMoreSplits();
+    noMoreSplits.complete(null);
   }
 
   @Override
