@@ -137,6 +137,9 @@ class BoundedWriteTest {
 
     assertThatThrownBy(() -> write(Mode.BATCH, List.of(7L), sink -> sink.overwrite(true)))
         .hasStackTraceContaining("older partition spec");
+    assertThatThrownBy(
+            () -> write(Mode.BATCH, List.of(7L), sink -> sink.overwrite(true).toBranch("new")))
+        .hasStackTraceContaining("older partition spec");
     write(Mode.BATCH, List.of(7L), sink -> sink.overwrite(Expressions.lessThan("id", 10L)));
     assertThat(Lake.ids(table)).containsExactly(7L, 12L, 21L);
   }

@@ -24,7 +24,6 @@ import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.NaNUtil;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,9 @@ final class OlderSpecs {
 
   /** Throws if a file of another spec may hold rows of the new files' partitions. */
   static void refuseOverlap(Table table, String branch, List<DataFile> files) throws IOException {
-    Snapshot head = SnapshotUtil.latestSnapshot(table, branch);
+    // A new branch starts from the main one.
+    Snapshot head =
+        table.refs().containsKey(branch) ? table.snapshot(branch) : table.currentSnapshot();
     if (head == null) {
       return;
     }
