@@ -1,29 +1,36 @@
 package dev.frazil.flink.maintenance;
 
 import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.IoOptions;
+import dev.frazil.flink.internal.options.KnownOptions;
 import dev.frazil.flink.internal.options.MaintenanceOptions;
+import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.options.ReadOptions;
+import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
 import dev.frazil.flink.maintenance.internal.flow.MaintenanceFlow;
 import dev.frazil.flink.maintenance.internal.flow.Messages;
 import dev.frazil.flink.maintenance.internal.flow.Mode;
+import dev.frazil.flink.maintenance.internal.flow.Ticks;
 import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
 import dev.frazil.flink.maintenance.internal.plan.Report;
 import dev.frazil.io.IoRuntimeFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
 import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +38,10 @@ import org.jspecify.annotations.Nullable;
  * A streaming job keeps to their schedules. A batch job runs each task once, and fails if one does.
  */
 public final class FrazilMaintenance {
+  private static final List<Option<?>> SHARED_OPTIONS =
+      List.of(
+          WriteOptions.BRANCH, ReadOptions.ENGINE, WriteOptions.ENGINE, WriteOptions.MEMORY_BUDGET);
+
   private FrazilMaintenance() {}
 
   public static Builder forTable(StreamExecutionEnvironment env, TableLoader table) {
@@ -79,14 +90,8 @@ public final class FrazilMaintenance {
       }
       boolean once =
           env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH;
-      DataGeneratorSource<Long> ticks =
-          new DataGeneratorSource<>(
-              tick -> tick,
-              once ? 1 : Long.MAX_VALUE,
-              RateLimiterStrategy.perSecond(1),
-              Types.LONG);
       DataStream<Long> clock =
-          env.fromSource(ticks, WatermarkStrategy.noWatermarks(), "Maintenance clock")
+          env.fromSource(new Ticks(once), WatermarkStrategy.noWatermarks(), "Maintenance clock")
               .setParallelism(1);
       DataStream<byte[]> reports =
           MaintenanceFlow.attach(clock, plan, once ? Mode.ONCE : Mode.ALONE);
@@ -98,12 +103,34 @@ public final class FrazilMaintenance {
 
     private MaintenancePlan plan() {
       Options options = Options.of(given, env.getConfiguration());
+      given.keySet().forEach(Builder::requireEffect);
       TableAccess access = TableAccess.of(loader, options, runtimeFactory);
       try (OpenTable open = access.open()) {
+        requireBranch(open.table(), options.get(WriteOptions.BRANCH));
         return MaintenancePlan.of(
             access, open.table(), options.withTableProperties(open.table().properties()), null);
       } catch (IOException e) {
         throw new UncheckedIOException("Cannot close the catalog of table " + access, e);
+      }
+    }
+
+    private static void requireEffect(String key) {
+      if (Stream.of(
+              KnownOptions.declaredIn(MaintenanceOptions.class),
+              KnownOptions.declaredIn(IoOptions.class),
+              SHARED_OPTIONS)
+          .flatMap(List::stream)
+          .noneMatch(option -> option.key().equals(key))) {
+        throw new IllegalArgumentException(
+            "Option %s would have no effect on maintenance. Remove it.".formatted(key));
+      }
+    }
+
+    private static void requireBranch(Table table, String branch) {
+      SnapshotRef ref = table.refs().get(branch);
+      if (ref == null ? !branch.equals(SnapshotRef.MAIN_BRANCH) : ref.isTag()) {
+        throw new IllegalArgumentException(
+            "Table %s has no branch '%s' to maintain".formatted(table.name(), branch));
       }
     }
 

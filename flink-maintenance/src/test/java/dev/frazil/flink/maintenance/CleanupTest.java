@@ -18,8 +18,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.BeforeEach;
@@ -152,6 +155,43 @@ class CleanupTest extends MaintainedTable {
 
     assertThat(report.counts()).containsEntry(Report.Count.DELETED, 0L);
     assertThat(ids()).isEqualTo(range(1, 30));
+  }
+
+  @Test
+  void anotherTableBelowTheFolderStopsTheRemoval() throws IOException {
+    Path orphan = stray("data/orphan.parquet");
+    String database = table.location().replaceFirst("/t$", "");
+    Path inner = root().resolve("inner/metadata/00000-a.metadata.json");
+    TableMetadataParser.write(
+        TableMetadata.newTableMetadata(
+            SCHEMA, PartitionSpec.unpartitioned(), root() + "/inner", Map.of()),
+        table.io().newOutputFile(inner.toString()));
+    makeAllFilesOld();
+
+    assertThatThrownBy(() -> removeOrphans(Long.MAX_VALUE))
+        .hasMessageContainingAll("another table", "00000-a.metadata.json")
+        .hasNoCause();
+    assertThatThrownBy(
+            () -> removeOrphans(Long.MAX_VALUE, "delete-orphan-files.location", database))
+        .hasMessageContaining("another table");
+    assertThat(probe.calls(Operation.DELETE, "")).isEmpty();
+
+    removeOrphans(Long.MAX_VALUE, "delete-orphan-files.location", table.location() + "/data");
+    assertThat(orphan).doesNotExist();
+    assertThat(inner).exists();
+  }
+
+  @Test
+  void theTablesOwnFormerMetadataFolderDoesNotStopTheRemoval() throws IOException {
+    table.updateProperties().set(TableProperties.WRITE_METADATA_LOCATION, root() + "/new").commit();
+    appendCommits(1);
+    Path orphan = stray("data/orphan.parquet");
+    makeAllFilesOld();
+
+    removeOrphans(Long.MAX_VALUE);
+
+    assertThat(orphan).doesNotExist();
+    assertThat(ids()).isEqualTo(range(1, 40));
   }
 
   @Test

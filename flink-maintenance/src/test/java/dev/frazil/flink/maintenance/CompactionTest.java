@@ -19,8 +19,10 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
@@ -40,7 +42,7 @@ class CompactionTest extends MaintainedTable {
   private List<RewritePart.Outcome> rewrite(MaintenancePlan plan) throws IOException {
     List<RewritePart.Outcome> outcomes = new ArrayList<>();
     try (OpenTable open = plan.table().open()) {
-      for (RewritePart part : RewritePlan.of(open.table(), plan.branch(), plan.rewrite())) {
+      for (RewritePart part : RewritePlan.of(open, plan.branch(), plan.rewrite())) {
         try {
           outcomes.add(part.succeeded(PartRewriter.rewrite(open.table(), part, plan.rewrite())));
         } catch (IOException e) {
@@ -185,17 +187,43 @@ class CompactionTest extends MaintainedTable {
     assertThat(ids()).isEqualTo(range(2, 60));
   }
 
-  /** Deletes the row with the id 1. */
+  @Test
+  void rowsDoNotEscapeALaterEqualityDeleteIntoAnotherPartitionSpec() throws IOException {
+    create(BY_PART, 2);
+    // An older file that stays keeps Iceberg from dropping the delete file.
+    Reference.append(table, rows(1_001, 3_000));
+    long keptBytes = files().stream().mapToLong(DataFile::fileSizeInBytes).min().orElseThrow();
+    for (int first = 1; first < 50; first += 10) {
+      Reference.append(table, rows(first, first + 9));
+    }
+    PartitionSpec old = table.spec();
+    table.updateSpec().removeField("part").commit();
+    MaintenancePlan plan = plan("rewrite.min-file-size-bytes", "" + keptBytes);
+    List<RewritePart.Outcome> outcomes = rewrite(plan);
+    deleteByEquality(old, GenericRecord.create(old.partitionType()).copy("part", "p1"));
+
+    Report report = commit(plan, outcomes);
+
+    assertThat(ids()).doesNotContain(1L);
+    assertThat(report.failures()).singleElement().asString().contains("found new delete");
+    assertThat(commit(plan, rewrite(plan)).failures()).isEmpty();
+    assertThat(files()).hasSize(3);
+    assertThat(ids()).hasSize(2_049).doesNotContain(1L);
+  }
+
   private void deleteByEquality() throws IOException {
+    deleteByEquality(table.spec(), null);
+  }
+
+  /** Deletes the row with the id 1. */
+  private void deleteByEquality(PartitionSpec spec, StructLike partition) throws IOException {
     EqualityDeleteWriter<Record> writer =
         new GenericFileWriterFactory.Builder(table)
             .equalityFieldIds(new int[] {1})
             .equalityDeleteRowSchema(SCHEMA)
             .build()
             .newEqualityDeleteWriter(
-                OutputFileFactory.builderFor(table, 1, 1).build().newOutputFile(),
-                table.spec(),
-                null);
+                OutputFileFactory.builderFor(table, 1, 1).build().newOutputFile(), spec, partition);
     try (writer) {
       writer.write(rows(1, 1));
     }

@@ -7,14 +7,21 @@ import static org.awaitility.Awaitility.await;
 import dev.frazil.testing.Loopback;
 import dev.frazil.testing.storage.Operation;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.util.ThreadPools;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -58,6 +65,45 @@ class MaintenanceJobTest extends MaintainedTable {
     assertThat(stored(".parquet")).hasSize(2);
     assertThat(ids()).isEqualTo(range(1, 50));
     assertThat(probe.calls()).allMatch(call -> call.thread().startsWith("frazil-io-"));
+  }
+
+  @Test
+  void noTaskNeedsIcebergsStaticThreadsWhichWouldOutliveTheJob() throws Exception {
+    env.setRuntimeMode(RuntimeExecutionMode.BATCH);
+    maintenance().set("flink-maintenance.delete-orphan-files.enabled", "true").append();
+    CountDownLatch release = new CountDownLatch(1);
+    List<Future<Boolean>> occupied = new ArrayList<>();
+    for (int i = 0; i < ThreadPools.WORKER_THREAD_POOL_SIZE; i++) {
+      occupied.add(ThreadPools.getWorkerPool().submit(() -> release.await(20, TimeUnit.SECONDS)));
+    }
+
+    try {
+      env.execute();
+      assertThat(occupied).noneMatch(Future::isDone);
+    } finally {
+      release.countDown();
+    }
+    assertThat(files()).hasSize(2);
+  }
+
+  @Test
+  void theAutomaticRuntimeModeChoosesStreaming() {
+    env.setRuntimeMode(RuntimeExecutionMode.AUTOMATIC);
+    maintenance().append();
+
+    assertThat(env.getStreamGraph().getJobType()).isEqualTo(JobType.STREAMING);
+  }
+
+  @Test
+  void whatWouldHaveNoEffectIsRefused() {
+    table.manageSnapshots().createTag("v1", table.currentSnapshot().snapshotId()).commit();
+
+    assertThatThrownBy(maintenance().set("branch", "mian")::append)
+        .hasMessageContaining("no branch 'mian'");
+    assertThatThrownBy(maintenance().set("branch", "v1")::append)
+        .hasMessageContaining("no branch 'v1'");
+    assertThatThrownBy(maintenance().set("target-file-size-bytes", "1000")::append)
+        .hasMessageContaining("target-file-size-bytes would have no effect");
   }
 
   @Test

@@ -59,10 +59,14 @@ public final class OrphanRemoval {
         LocationUtil.stripTrailingSlash(
                 Objects.requireNonNullElse(settings.location(), table.location()))
             + "/";
+    OtherTables others = new OtherTables(table, used, folder);
     for (FileInfo file : listing.listPrefix(folder)) {
       String location = file.location();
+      if (isHidden(used.pathBelow(folder, location))) {
+        continue;
+      }
+      others.refuse(location);
       if (file.createdAtMillis() < beforeMillis
-          && !isHidden(used.pathBelow(folder, location))
           && isOrphan(table, location, used.match(location), settings.onMismatch())) {
         orphans.add(location);
       }

@@ -127,7 +127,7 @@ final class TriggerOperator extends BackgroundOperator<Long> {
     String failure = null;
     if (plan.rewrite() != null && tasks.contains(Task.REWRITE)) {
       try (OpenTable open = plan.table().open()) {
-        parts = RewritePlan.of(open.table(), plan.branch(), plan.rewrite());
+        parts = RewritePlan.of(open, plan.branch(), plan.rewrite());
       } catch (Throwable e) {
         warn("could not plan a compaction", e);
         failure = e.toString();

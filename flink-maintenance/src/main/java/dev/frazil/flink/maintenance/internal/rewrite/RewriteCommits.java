@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -128,11 +129,16 @@ public final class RewriteCommits {
                 updated -> keepingLaterDeletes(open.table(), updated, group))
             .newRewrite()
             .validateFromSnapshot(group.snapshotId())
-            // Equality deletes that came since then go on applying to the rows that moved.
-            .dataSequenceNumber(group.sequenceNumber())
             .toBranch(branch)
             .scanManifestsWith(open.planningPool())
+            .writeManifestsWith(open.planningPool(), access.planningThreads())
             .deleteWith(unused::add);
+    // The old number lets later equality deletes apply to the rows that moved, but such a delete
+    // reaches only files of its own partition spec. Without the number, it refuses the commit.
+    if (Stream.concat(replaced.stream(), written.stream()).map(DataFile::specId).distinct().count()
+        == 1) {
+      rewrite.dataSequenceNumber(group.sequenceNumber());
+    }
     replaced.forEach(rewrite::deleteFile);
     written.forEach(rewrite::addFile);
     rewrite.commit();

@@ -1,12 +1,16 @@
 package dev.frazil.flink.maintenance.internal.rewrite;
 
+import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.maintenance.internal.plan.RewriteSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.io.CloseableIterable;
@@ -19,8 +23,9 @@ public final class RewritePlan {
   private RewritePlan() {}
 
   /** Returns the work for the branch as it is now, with the parts of each group side by side. */
-  public static List<RewritePart> of(Table table, String branch, RewriteSettings settings)
+  public static List<RewritePart> of(OpenTable open, String branch, RewriteSettings settings)
       throws IOException {
+    Table table = new PlannedOnOwnThreads(open);
     Snapshot snapshot = table.snapshot(branch);
     if (snapshot == null) {
       return List.of();
@@ -64,5 +69,22 @@ public final class RewritePlan {
         .stream()
         .<List<FileScanTask>>map(piece -> List.copyOf(piece.tasks()))
         .toList();
+  }
+
+  /** The bin-pack planner takes no pool, and Iceberg's static one would outlive the job. */
+  private static final class PlannedOnOwnThreads extends BaseTable {
+    private static final long serialVersionUID = 1L;
+
+    private final transient OpenTable open;
+
+    PlannedOnOwnThreads(OpenTable open) {
+      super(((HasTableOperations) open.table()).operations(), open.table().name());
+      this.open = open;
+    }
+
+    @Override
+    public TableScan newScan() {
+      return open.table().newScan().planWith(open.planningPool());
+    }
   }
 }
