@@ -64,7 +64,7 @@ class PushdownTest extends SqlTestBase {
     assertPruned("ltz > TIMESTAMP '2024-05-03 00:00:00' OR id = 1", 1);
     assertPruned("flag", 2);
     assertPruned(
-        IntStream.range(0, 300)
+        IntStream.range(0, 700)
             .mapToObj(i -> "" + (2 * i + 3))
             .collect(Collectors.joining(",", "id IN (", ")")),
         3);
