@@ -48,7 +48,12 @@ public final class ArrowAppend implements Closeable {
     this.table = table;
     this.lease = lease;
     this.scope = lease.openScope(table.io());
-    this.writer = TableWriter.open(table, settings(table), scope);
+    try {
+      this.writer = TableWriter.open(table, settings(table), scope);
+    } catch (RuntimeException e) {
+      scope.close();
+      throw e;
+    }
     this.batch = writer.newBatch();
   }
 

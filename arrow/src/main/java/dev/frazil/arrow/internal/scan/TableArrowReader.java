@@ -68,6 +68,10 @@ public final class TableArrowReader extends ArrowReader {
           new IOException(
               message.startsWith(cannotRead()) ? message : cannotRead() + ": " + message, e);
       throw failure;
+    } catch (Error e) {
+      // A batch may have been lost with it, so the reader must not go on.
+      failure = new IOException(cannotRead() + ": " + e, e);
+      throw e;
     }
   }
 
