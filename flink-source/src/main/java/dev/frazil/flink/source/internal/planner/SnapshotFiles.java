@@ -1,5 +1,6 @@
 package dev.frazil.flink.source.internal.planner;
 
+import dev.frazil.engine.internal.filter.ScanFilters;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.source.internal.scan.RowChoice;
 import java.io.Closeable;
@@ -11,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Scan;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.SnapshotUtil;
 
@@ -44,11 +45,10 @@ final class SnapshotFiles implements Closeable {
 
   private static <S extends Scan<S, FileScanTask, ?>> S refine(
       S scan, OpenTable open, RowChoice rows, long snapshotId) {
-    List<Schema> schemas =
-        List.of(open.table().schema(), SnapshotUtil.schemaFor(open.table(), snapshotId));
-    return scan.caseSensitive(rows.caseSensitive())
-        .filter(PruningFilter.of(rows, schemas))
-        .planWith(open.planningPool());
+    Expression pruning =
+        new ScanFilters(rows.filter(), rows.schema(), rows.caseSensitive())
+            .forFiles(open.table().schema(), SnapshotUtil.schemaFor(open.table(), snapshotId));
+    return scan.caseSensitive(rows.caseSensitive()).filter(pruning).planWith(open.planningPool());
   }
 
   /**
