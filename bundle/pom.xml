@@ -211,7 +211,7 @@
                 <!-- IdlingPools says why it replaces this class. -->
                 <relocation>
                   <pattern>^org/apache/iceberg/relocated/.*/MoreExecutors\$Application$</pattern>
-                  <shadedPattern>dev/frazil/bundle/IdlingPools</shadedPattern>
+                  <shadedPattern>dev/frazil/bundle/internal/IdlingPools</shadedPattern>
                   <rawString>true</rawString>
                 </relocation>
               </relocations>

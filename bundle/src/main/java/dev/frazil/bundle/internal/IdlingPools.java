@@ -1,4 +1,4 @@
-package dev.frazil.bundle;
+package dev.frazil.bundle.internal;
 
 import java.security.AccessController;
 import java.security.PrivilegedAction;

@@ -1,5 +1,5 @@
 /** What the bundle changes in the libraries that it holds. */
 @NullMarked
-package dev.frazil.bundle;
+package dev.frazil.bundle.internal;
 
 import org.jspecify.annotations.NullMarked;
