@@ -165,7 +165,8 @@ public final class CatalogLoader {
       throw refused(
           "catalog-impl must name an Iceberg Catalog, but %s is none.".formatted(impl), null);
     }
-    Catalog catalog = Classes.instantiate(type.asSubclass(Catalog.class));
+    Class<?> chosen = impl.equals(ICEBERG_CATALOG_HADOOP) ? RereadingHadoopCatalog.class : type;
+    Catalog catalog = Classes.instantiate(chosen.asSubclass(Catalog.class));
     CatalogUtil.configureHadoopConf(catalog, Hadoop.orDefault(hadoopConf));
     Map<String, String> routed = IoImplRoute.lay(properties, router);
     boolean followed = IoImplRoute.isFollowedBy(() -> catalog.initialize(name, routed));

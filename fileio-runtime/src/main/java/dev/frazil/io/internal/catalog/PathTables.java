@@ -8,6 +8,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.LockManager;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.MetadataTableUtils;
 import org.apache.iceberg.StaticTableOperations;
@@ -58,8 +59,10 @@ public final class PathTables {
     static TableOperations open(String location, FileIO io, Object hadoopConf) {
       Configuration conf = (Configuration) hadoopConf;
       Map<String, String> locking = conf.getPropsWithPrefix(HadoopTables.LOCK_PROPERTY_PREFIX);
+      LockManager locks = LockManagers.from(locking);
       // The constructor is protected.
-      return new HadoopTableOperations(new Path(location), io, conf, LockManagers.from(locking)) {};
+      return new RereadingOperations(
+          () -> new HadoopTableOperations(new Path(location), io, conf, locks) {});
     }
   }
 }
