@@ -32,7 +32,7 @@ public final class Profile {
     for (int job = 1; job <= JOBS; job++) {
       Path file = folder.resolve(name + "-" + job + ".jfr");
       contender.side().worker().recordNext(file);
-      Sample sample = contender.job().get();
+      Sample sample = contender.job().run();
       System.err.printf(Locale.ROOT, "  recorded %s: %.2f s%n", file, sample.wallSeconds());
       // The first job pays for the recorder's start.
       if (job > 1) {

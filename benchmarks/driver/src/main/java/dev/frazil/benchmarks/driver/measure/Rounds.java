@@ -50,7 +50,7 @@ public record Rounds(int count, Duration warmUp) {
     for (int i = 0; i < EMPTY_JOBS_PER_TURN; i++) {
       timings.emptyJobs().add(Sample.of(contender.side().emptyJob()));
     }
-    Sample sample = contender.job().get();
+    Sample sample = contender.job().run();
     timings.jobs().add(sample);
     System.err.printf(Locale.ROOT, "  %s %.2f s", contender.name(), sample.wallSeconds());
   }

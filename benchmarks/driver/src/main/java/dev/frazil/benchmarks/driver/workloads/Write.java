@@ -12,7 +12,6 @@ import dev.frazil.benchmarks.protocol.Reply;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** Rows from memory into a new, unpartitioned local table, up to the commit. */
 final class Write implements Workload {
@@ -29,18 +28,20 @@ final class Write implements Workload {
     return Contest.between(
         source.describe(),
         new Contender(
-            frazil.worker().name(), frazil, new Job(source, output, frazil, incumbent, frazil)),
+            frazil.worker().name(),
+            frazil,
+            new WriteJob(source, output, frazil, incumbent, frazil)),
         new Contender(
             incumbent.worker().name(),
             incumbent,
-            new Job(source, output, incumbent, frazil, frazil)));
+            new WriteJob(source, output, incumbent, frazil, frazil)));
   }
 
   /**
    * Writes a table and has it read back: the first by the other connector, and the later ones by
    * the reader that takes least time.
    */
-  private static final class Job implements Supplier<Sample> {
+  private static final class WriteJob implements Contender.Job {
     private final BenchTable source;
     private final Warehouse output;
     private final FlinkSide writer;
@@ -48,7 +49,7 @@ final class Write implements Workload {
     private final FlinkSide laterReader;
     private int tables;
 
-    Job(
+    WriteJob(
         BenchTable source,
         Warehouse output,
         FlinkSide writer,
@@ -62,7 +63,7 @@ final class Write implements Workload {
     }
 
     @Override
-    public Sample get() {
+    public Sample run() {
       tables++;
       String name = "by_" + writer.worker().name() + "_" + tables;
       BenchTable written =
