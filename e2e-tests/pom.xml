@@ -39,7 +39,20 @@
       <artifactId>flink-table-runtime</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- These three only order the build: their jars go to child JVMs, not on this class path. -->
+    <!-- These four only order the build: tests find their output by path. -->
+    <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-arrow</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.frazil</groupId>
       <artifactId>frazil-flink</artifactId>

@@ -46,7 +46,8 @@ class ArchitectureIT {
           Map.entry("flink-sql", List.of("flink-source", "flink-sink", "flink-maintenance")),
           Map.entry("bundle", List.of()));
 
-  private static final Pattern MAY_USE_ANYTHING = Pattern.compile("(e2e-tests|benchmarks|bin).*");
+  private static final Pattern MAY_USE_ANYTHING =
+      Pattern.compile("(e2e-tests|benchmarks|examples|sql-shell).*");
   private static final Map<String, JavaClasses> CLASSES = new HashMap<>();
 
   static List<String> modules() throws IOException {
