@@ -97,6 +97,7 @@ public final class FrazilTableSource
   /** Flink keeps every filter, since Iceberg's differ from SQL's on NULL, NaN and rounding. */
   @Override
   public Result applyFilters(List<ResolvedExpression> offered) {
+    GarbledFilters.refuse(source.name(), offered, columns.physical());
     List<ResolvedExpression> conditions = offered.stream().map(IcebergFilters::shallow).toList();
     IcebergFilters converter = new IcebergFilters(filterSchema(), columns.physical());
     List<ResolvedExpression> used = new ArrayList<>();
