@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.apache.flink.api.common.JobID;
@@ -39,6 +41,7 @@ public final class CycleJobs {
   /** The system property by which a job, from whatever class loader, says that rows flow. */
   static final String ROWS_FLOW = "frazil.e2e.rows-flow";
 
+  private static final String AWS_TIMER = "response-input-stream-timeout-scheduler";
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration JOB_START = Duration.ofSeconds(60);
 
@@ -84,13 +87,9 @@ public final class CycleJobs {
     for (int i = 0; i < jobs; i++) {
       cycle("withConnector");
     }
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (isClusters(kindOf(thread), clusterThreads)) {
-        disinherit(thread);
-      }
-    }
-    waitAtMost(PATIENCE, () -> leftovers(clusterThreads).isEmpty());
-    return leftovers(clusterThreads);
+    ruleOutOthersLeaks(clusterThreads);
+    waitAtMost(PATIENCE, () -> threadsLeft(clusterThreads).isEmpty() && loadersLeft().isEmpty());
+    return Stream.concat(threadsLeft(clusterThreads).stream(), loadersLeft().stream()).toList();
   }
 
   private void cycle(String kind) throws Exception {
@@ -134,22 +133,33 @@ public final class CycleJobs {
         .allMatch(vertex -> vertex.getAggregateState() == ExecutionState.RUNNING);
   }
 
-  private static List<String> leftovers(Set<String> clusterThreads) throws Exception {
-    // Java serialization lets go of the classes whose cache entries were collected only on its
-    // next use.
+  private static List<String> threadsLeft(Set<String> clusterThreads) {
+    return threadKinds().stream()
+        .filter(kind -> !isClusters(kind, clusterThreads))
+        .map(kind -> "thread " + kind)
+        .toList();
+  }
+
+  private static List<String> loadersLeft() throws Exception {
+    // Java serialization lets go of the classes of collected cache entries only on its next use.
     InstantiationUtil.clone(new ArrayList<>(List.of(1)));
-    List<String> left = new ArrayList<>();
-    for (String kind : threadKinds()) {
-      if (!isClusters(kind, clusterThreads)) {
-        left.add("thread " + kind);
-      }
-    }
-    liveObjects()
+    return liveObjects()
         .lines()
         .map(line -> line.strip().split("\\s+", -1))
         .filter(line -> line.length > 3 && line[3].equals(ChildFirstClassLoader.class.getName()))
-        .forEach(line -> left.add(line[1] + " class loaders"));
-    return left;
+        .map(line -> line[1] + " class loaders")
+        .toList();
+  }
+
+  private static void ruleOutOthersLeaks(Set<String> clusterThreads)
+      throws ReflectiveOperationException {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (isClusters(kindOf(thread), clusterThreads)) {
+        disinherit(thread);
+      } else if (thread.getName().equals(AWS_TIMER)) {
+        endPoolOf(thread);
+      }
+    }
   }
 
   private static boolean isClusters(String kind, Set<String> clusterThreads) {
@@ -164,9 +174,21 @@ public final class CycleJobs {
     if (thread.getContextClassLoader() instanceof URLClassLoader) {
       thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
     }
-    Field context = Thread.class.getDeclaredField("inheritedAccessControlContext");
-    context.setAccessible(true);
-    context.set(thread, null);
+    field(Thread.class, "inheritedAccessControlContext").set(thread, null);
+  }
+
+  /** Saves the two minutes after which the AWS SDK's timer would end by itself. */
+  private static void endPoolOf(Thread thread) throws ReflectiveOperationException {
+    Object worker = field(Thread.class, "target").get(thread);
+    if (worker != null) {
+      ((ExecutorService) field(worker.getClass(), "this$0").get(worker)).shutdownNow();
+    }
+  }
+
+  private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+    Field field = type.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
   }
 
   /** Returns a thread's name without its numbers. */

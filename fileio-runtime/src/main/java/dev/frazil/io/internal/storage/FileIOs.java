@@ -1,6 +1,7 @@
 package dev.frazil.io.internal.storage;
 
 import dev.frazil.io.LocalFileIO;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.CatalogUtil;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads FileIOs by name, with errors that say which jar is missing. */
 public final class FileIOs {
+  private static final String AWS_IDLE_REAPER =
+      "http-client.apache.use-idle-connection-reaper-enabled";
+
   private FileIOs() {}
 
   /** Returns the class that {@code io-impl} names, or the default one. */
@@ -50,11 +54,24 @@ public final class FileIOs {
       if (io instanceof SupportsStorageCredentials withCredentials) {
         withCredentials.setCredentials(credentials);
       }
-      io.initialize(properties);
+      io.initialize(withoutLastingThreads(properties));
       return io;
     } catch (NoClassDefFoundError e) {
       throw incomplete(type.getName(), e);
     }
+  }
+
+  /**
+   * Iceberg never closes the HTTP client that its S3 clients share, so the thread that tends its
+   * idle connections runs for ever. In a job's own class loader, that would pin the loader.
+   */
+  private static Map<String, String> withoutLastingThreads(Map<String, String> properties) {
+    if (FileIOs.class.getClassLoader() == ClassLoader.getSystemClassLoader()) {
+      return properties;
+    }
+    Map<String, String> changed = new HashMap<>(properties);
+    changed.putIfAbsent(AWS_IDLE_REAPER, "false");
+    return changed;
   }
 
   /** Returns whether the location is surely on the local disk, where a retry mends nothing. */

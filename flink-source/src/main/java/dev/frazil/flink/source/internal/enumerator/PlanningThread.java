@@ -27,6 +27,11 @@ final class PlanningThread implements Closeable {
     this.coordinator = coordinator;
     // Else a cancelled wait for the monitor interval would keep the thread alive until it is over.
     thread.setRemoveOnCancelPolicy(true);
+    // Flink closes a job's class loader without waiting for the enumerator to close, and a class
+    // that is first needed then can no longer be loaded.
+    if (Planner.class.getClassLoader() != ClassLoader.getSystemClassLoader()) {
+      thread.execute(planner::rehearseClose);
+    }
   }
 
   /** Plans one page, and calls back on the coordinator's thread. */

@@ -7,6 +7,7 @@ import dev.frazil.flink.source.internal.scan.ScanSpec;
 import dev.frazil.flink.source.internal.scan.SnapshotChoice;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import java.io.Closeable;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -15,7 +16,10 @@ import org.apache.flink.util.IOUtils;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Plans a read snapshot by snapshot, in commit order, a bounded page at a time. One thread uses it.
@@ -23,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner implements Closeable {
   static final int FILES_PER_PAGE = 1_000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
 
   private final ScanSpec spec;
   private final int wantedSplits;
@@ -51,6 +57,16 @@ public final class Planner implements Closeable {
         count += planner.nextPage().splits().size();
       }
       return Math.min(count, limit);
+    }
+  }
+
+  /** Opens the table, its storage included, and closes it, so that closing needs no new class. */
+  public void rehearseClose() {
+    try (OpenTable rehearsal = spec.openTable()) {
+      Table table = rehearsal.table();
+      table.io().newInputFile(TableUtil.metadataFileLocation(table)).exists();
+    } catch (IOException | RuntimeException e) {
+      LOG.debug("Cannot open table {} ahead of planning", spec.table(), e);
     }
   }
 
@@ -160,7 +176,13 @@ public final class Planner implements Closeable {
   @Override
   public void close() {
     closeFiles();
-    IOUtils.closeQuietly(open);
+    try {
+      if (open != null) {
+        open.close();
+      }
+    } catch (IOException | RuntimeException | LinkageError e) {
+      LOG.warn("Cannot close table {}; its connections may stay open", spec.table(), e);
+    }
     open = null;
   }
 }
