@@ -1,12 +1,9 @@
 package dev.frazil.flink.maintenance;
 
 import dev.frazil.flink.TableLoader;
-import dev.frazil.flink.internal.options.IoOptions;
-import dev.frazil.flink.internal.options.KnownOptions;
 import dev.frazil.flink.internal.options.MaintenanceOptions;
-import dev.frazil.flink.internal.options.Option;
+import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.internal.options.Options;
-import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
@@ -20,9 +17,7 @@ import dev.frazil.io.IoRuntimeFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -38,10 +33,6 @@ import org.jspecify.annotations.Nullable;
  * A streaming job keeps to their schedules. A batch job runs each task once, and fails if one does.
  */
 public final class FrazilMaintenance {
-  private static final List<Option<?>> SHARED_OPTIONS =
-      List.of(
-          WriteOptions.BRANCH, ReadOptions.ENGINE, WriteOptions.ENGINE, WriteOptions.MEMORY_BUDGET);
-
   private FrazilMaintenance() {}
 
   public static Builder forTable(StreamExecutionEnvironment env, TableLoader table) {
@@ -103,7 +94,7 @@ public final class FrazilMaintenance {
 
     private MaintenancePlan plan() {
       Options options = Options.of(given, env.getConfiguration());
-      given.keySet().forEach(Builder::requireEffect);
+      OptionUse.MAINTAIN.check(given.keySet());
       TableAccess access = TableAccess.of(loader, options, runtimeFactory);
       try (OpenTable open = access.open()) {
         requireBranch(open.table(), options.get(WriteOptions.BRANCH));
@@ -111,18 +102,6 @@ public final class FrazilMaintenance {
             access, open.table(), options.withTableProperties(open.table().properties()), null);
       } catch (IOException e) {
         throw new UncheckedIOException("Cannot close the catalog of table " + access, e);
-      }
-    }
-
-    private static void requireEffect(String key) {
-      if (Stream.of(
-              KnownOptions.declaredIn(MaintenanceOptions.class),
-              KnownOptions.declaredIn(IoOptions.class),
-              SHARED_OPTIONS)
-          .flatMap(List::stream)
-          .noneMatch(option -> option.key().equals(key))) {
-        throw new IllegalArgumentException(
-            "Option %s would have no effect on maintenance. Remove it.".formatted(key));
       }
     }
 

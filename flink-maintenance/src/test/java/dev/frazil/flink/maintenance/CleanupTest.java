@@ -204,6 +204,17 @@ class CleanupTest extends MaintainedTable {
   }
 
   @Test
+  void aNewTableUnderTheOldNameDoesNotMakeOrphansOfTheRenamedTablesFiles() throws IOException {
+    MaintenancePlan plan = plan();
+    renameAndCreateAnew();
+    makeAllFilesOld();
+
+    assertThatThrownBy(() -> OrphanRemoval.run(plan.table(), plan.orphans(), Long.MAX_VALUE))
+        .hasMessageContaining("made again");
+    assertThat(stored(".parquet")).hasSize(3);
+  }
+
+  @Test
   void aTableThatSharesItsFilesIsRefused() {
     table.updateProperties().set(TableProperties.GC_ENABLED, "false").commit();
 

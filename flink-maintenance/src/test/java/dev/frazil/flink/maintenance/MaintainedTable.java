@@ -60,6 +60,11 @@ abstract class MaintainedTable {
     table = catalog.createTable(NAME, SCHEMA, spec, Map.of("format-version", "" + formatVersion));
   }
 
+  void renameAndCreateAnew() {
+    catalog.renameTable(NAME, TableIdentifier.of("db", "renamed"));
+    catalog.createTable(NAME, SCHEMA);
+  }
+
   TableLoader loader() {
     Map<String, String> properties = SqliteCatalogs.properties(folder);
     properties.putAll(probe.properties());

@@ -2,6 +2,7 @@ package dev.frazil.flink.sink;
 
 import dev.frazil.flink.TableLoader;
 import dev.frazil.flink.internal.options.Option;
+import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.tables.TableAccess;
@@ -151,6 +152,7 @@ public final class FrazilSink {
       if (tableLoader == null) {
         throw new IllegalStateException("The sink has no table. Call tableLoader before append.");
       }
+      OptionUse.WRITE.check(options.keySet());
       Options parsed = Options.of(options, flinkConf);
       return SinkTopology.attach(
           rows,

@@ -5,6 +5,7 @@ import dev.frazil.engine.internal.EngineChoice;
 import dev.frazil.flink.StartingStrategy;
 import dev.frazil.flink.TableLoader;
 import dev.frazil.flink.internal.options.Option;
+import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.tables.OpenTable;
@@ -53,6 +54,7 @@ public final class FrazilSource {
 
     private final Map<String, String> given = new HashMap<>();
     private @Nullable TableLoader loader;
+    private @Nullable Table loaded;
     private @Nullable ReadableConfig flinkConfig;
     private @Nullable IoRuntimeFactory runtimeFactory;
     private Projection projection = (table, schema, caseSensitive) -> schema;
@@ -65,7 +67,16 @@ public final class FrazilSource {
       return this;
     }
 
-    /** Sets where options that are not given here are looked up; by default, the environment. */
+    /** Spares loading the table to build the source, for a caller who has just loaded it. */
+    public Builder table(Table table) {
+      this.loaded = table;
+      return this;
+    }
+
+    /**
+     * Sets where options that are not given here are looked up; {@link #buildStream} defaults to
+     * the environment.
+     */
     public Builder flinkConfig(ReadableConfig config) {
       this.flinkConfig = config;
       return this;
@@ -178,6 +189,7 @@ public final class FrazilSource {
     }
 
     private Options options(ReadableConfig defaultConfig) {
+      OptionUse.READ.check(given.keySet());
       return Options.of(given, flinkConfig == null ? defaultConfig : flinkConfig);
     }
 
@@ -186,23 +198,28 @@ public final class FrazilSource {
         throw new IllegalStateException("The source has no table. Call tableLoader first.");
       }
       TableAccess access = TableAccess.of(loader, jobOptions, runtimeFactory);
+      if (loaded != null) {
+        return spec(access, loaded, jobOptions);
+      }
       try (OpenTable open = access.open()) {
-        Table table = open.table();
-        Options options = jobOptions.withTableProperties(table.properties());
-        SnapshotChoice snapshots = SnapshotChoice.of(options);
-        String engine = options.get(ReadOptions.ENGINE);
-        EngineChoice.of(ScanEngine.class, engine);
-        return new ScanSpec(
-            access,
-            ScanSpec.uuidOf(table),
-            snapshots,
-            RowChoice.of(table, snapshots.schema(table), projection, filter, options),
-            PlanSettings.of(options),
-            engine,
-            (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
+        return spec(access, open.table(), jobOptions);
       } catch (IOException e) {
         throw new UncheckedIOException("Cannot close the catalog of table " + access, e);
       }
+    }
+
+    private ScanSpec spec(TableAccess access, Table table, Options jobOptions) {
+      Options options = jobOptions.withTableProperties(table.properties());
+      SnapshotChoice snapshots = SnapshotChoice.of(options);
+      String engine = options.get(ReadOptions.ENGINE);
+      EngineChoice.of(ScanEngine.class, engine);
+      return new ScanSpec(
+          access.pinnedTo(table),
+          snapshots,
+          RowChoice.of(table, snapshots.schema(table), projection, filter, options),
+          PlanSettings.of(options),
+          engine,
+          (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
     }
   }
 }

@@ -25,6 +25,7 @@ class ReadOptionsTest {
           snapshotid=1                          | Did you mean 'snapshot-id'?
           frazil.scan.engin=auto                | Did you mean 'frazil.scan.engine'?
           frazil.scan.engine=quick              | vectorized
+          write-format=orc                      | do not apply to reading a table
           streaming=yes                         | Option streaming cannot be 'yes'
           split-size=0                          | Option split-size must be at least 1
           snapshot-id=5                         | Table lake.db.t has no snapshot 5

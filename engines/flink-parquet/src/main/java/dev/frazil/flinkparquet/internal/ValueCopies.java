@@ -67,12 +67,7 @@ final class ValueCopies {
       case LONG ->
           (physical == INT32 || physical == INT64) && isInteger ? toLongs(integers(stored)) : null;
       case FLOAT -> physical == FLOAT ? ValueCopies::copyFloat : null;
-      case DOUBLE -> {
-        if (physical == FLOAT) {
-          yield ValueCopies::widenFloat;
-        }
-        yield physical == DOUBLE ? ValueCopies::copyDouble : null;
-      }
+      case DOUBLE -> doubles(physical);
       case TIME ->
           meaning instanceof TimeLogicalTypeAnnotation time
               ? rescale(stored, unitOf(time.getUnit()), TimeUnit.MICROSECONDS)
@@ -90,6 +85,13 @@ final class ValueCopies {
       case DECIMAL -> decimals(stored, isBytes, (Types.DecimalType) type);
       default -> null;
     };
+  }
+
+  private static @Nullable ValueCopy doubles(PrimitiveTypeName physical) {
+    if (physical == FLOAT) {
+      return ValueCopies::widenFloat;
+    }
+    return physical == DOUBLE ? ValueCopies::copyDouble : null;
   }
 
   private static void copyBoolean(ColumnVector from, Vector to, int row) {

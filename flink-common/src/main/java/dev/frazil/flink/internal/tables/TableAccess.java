@@ -7,14 +7,23 @@ import dev.frazil.io.IoRuntime;
 import dev.frazil.io.IoRuntimeFactory;
 import dev.frazil.io.IoSettings;
 import java.io.Serializable;
+import java.util.Objects;
+import org.apache.flink.util.IOUtils;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
-/** All that a task needs to open a table: where it is, and the runtime for its IO. */
+/**
+ * All that a task needs to open a table: where it is, and the runtime for its IO.
+ *
+ * @param uuid the table that the address must still lead to; empty for any
+ */
 public record TableAccess(
     TableAddress address,
     IoSettings settings,
     @Nullable IoRuntimeFactory runtimeFactory,
-    int planningThreads)
+    int planningThreads,
+    String uuid)
     implements Serializable {
 
   /** Takes the IO options from the job's options, else from the catalog's. */
@@ -29,18 +38,37 @@ public record TableAccess(
         address,
         IoOptions.settings(overCatalog),
         runtimeFactory,
-        overCatalog.get(IoOptions.PLANNING_THREADS));
+        overCatalog.get(IoOptions.PLANNING_THREADS),
+        "");
   }
 
   public TableAccess withPlanningThreads(int threads) {
-    return new TableAccess(address, settings, runtimeFactory, threads);
+    return new TableAccess(address, settings, runtimeFactory, threads, uuid);
+  }
+
+  /** Refuses any other table under the same name from now on. The oldest tables have no UUID. */
+  public TableAccess pinnedTo(Table table) {
+    return new TableAccess(address, settings, runtimeFactory, planningThreads, uuidOf(table));
   }
 
   /** Loads the table as it is now. */
   public OpenTable open() {
     IoRuntime runtime =
         runtimeFactory == null ? IoRuntime.shared(settings) : runtimeFactory.create(settings);
-    return OpenTable.load(address, runtime, planningThreads);
+    OpenTable open = OpenTable.load(address, runtime, planningThreads);
+    if (!uuid.isEmpty() && !uuid.equals(uuidOf(open.table()))) {
+      IOUtils.closeQuietly(open);
+      throw new IllegalStateException(
+          "Table %s was dropped and made again after this job was built. Submit the job again."
+              .formatted(address));
+    }
+    return open;
+  }
+
+  private static String uuidOf(Table table) {
+    return table instanceof HasTableOperations stored
+        ? Objects.requireNonNullElse(stored.operations().current().uuid(), "")
+        : table.uuid().toString();
   }
 
   @Override

@@ -47,7 +47,7 @@ public record MaintenancePlan(
       requireOwnFiles(table);
     }
     return new MaintenancePlan(
-        access,
+        access.pinnedTo(table),
         options.get(WriteOptions.BRANCH),
         rewrites ? RewriteSettings.of(table, options, Expressions.alwaysTrue()) : null,
         expires ? ExpirySettings.of(options, writtenSpecId) : null,

@@ -63,11 +63,11 @@ public final class ScanEnumerator
       @Nullable EnumeratorState restored) {
     if (restored != null
         && !restored.tableUuid().isEmpty()
-        && !restored.tableUuid().equals(spec.tableUuid())) {
+        && !restored.tableUuid().equals(spec.table().uuid())) {
       throw new IllegalStateException(
           "The source's state belongs to table %s (UUID %s), but it now reads table %s (UUID %s). Give the source a new uid to start afresh."
               .formatted(
-                  restored.tableName(), restored.tableUuid(), spec.table(), spec.tableUuid()));
+                  restored.tableName(), restored.tableUuid(), spec.table(), spec.table().uuid()));
     }
     this.context = context;
     this.spec = spec;
@@ -131,7 +131,7 @@ public final class ScanEnumerator
   @Override
   public EnumeratorState snapshotState(long checkpointId) {
     return new EnumeratorState(
-        spec.table().toString(), spec.tableUuid(), progress, unassigned.toList());
+        spec.table().toString(), spec.table().uuid(), progress, unassigned.toList());
   }
 
   @Override

@@ -84,7 +84,7 @@ public final class Planner implements Closeable {
 
   private Page plan() {
     if (open == null) {
-      open = spec.openTable();
+      open = spec.table().open();
     } else if (!progress.isInSnapshot() && upcoming.isEmpty() && spec.isStreaming()) {
       open.table().refresh();
     }

@@ -68,7 +68,7 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
   }
 
   static SplitDecoder open(ScanSpec spec, ReaderMetrics metrics) {
-    OpenTable open = spec.openTable();
+    OpenTable open = spec.table().open();
     try {
       return new SplitDecoder(spec, open, metrics);
     } catch (RuntimeException e) {

@@ -36,6 +36,7 @@ record TableScanProvider(
         (ScanSource)
             FrazilSource.forRowData()
                 .tableLoader(source.loader())
+                .table(source.table())
                 .flinkConfig(source.flinkConfig())
                 .setAll(source.given())
                 .caseSensitive(true)

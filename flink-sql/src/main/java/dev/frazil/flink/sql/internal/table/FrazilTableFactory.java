@@ -1,7 +1,6 @@
 package dev.frazil.flink.sql.internal.table;
 
-import dev.frazil.flink.internal.options.ReadOptions;
-import dev.frazil.flink.internal.options.WriteOptions;
+import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.sql.internal.sink.FrazilTableSink;
 import dev.frazil.flink.sql.internal.sink.SinkNames;
 import dev.frazil.flink.sql.internal.source.FrazilTableSource;
@@ -46,12 +45,12 @@ public final class FrazilTableFactory
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    return new FrazilTableSource(plan(context, ReadOptions.class, "reading"));
+    return new FrazilTableSource(plan(context, OptionUse.READ));
   }
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
-    return new FrazilTableSink(plan(context, WriteOptions.class, "writing"), namesOfThisJob());
+    return new FrazilTableSink(plan(context, OptionUse.WRITE), namesOfThisJob());
   }
 
   /** The planner makes all of a job's sinks before it attaches the first. */
@@ -62,9 +61,9 @@ public final class FrazilTableFactory
     return sinkNames;
   }
 
-  private PlannedTable plan(Context context, Class<?> declaredOptions, String action) {
+  private PlannedTable plan(Context context, OptionUse use) {
     if (context.getCatalogTable().getOrigin() instanceof HintedTable table) {
-      TableOptions.checkHints(table.hints(), declaredOptions, action);
+      use.check(table.hints());
     }
     LoadedTable loaded = tables.apply(context.getObjectIdentifier().toObjectPath());
     return new PlannedTable(
@@ -72,7 +71,7 @@ public final class FrazilTableFactory
         loaded.loader(),
         loaded.table(),
         context.getCatalogTable().getResolvedSchema(),
-        TableOptions.known(context.getCatalogTable().getOptions()),
+        use.among(context.getCatalogTable().getOptions()),
         context.getConfiguration());
   }
 }

@@ -1,13 +1,10 @@
 package dev.frazil.flink.sql.internal.table;
 
-import dev.frazil.flink.internal.options.IoOptions;
 import dev.frazil.flink.internal.options.KnownOptions;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
@@ -81,26 +78,6 @@ public final class TableOptions {
         throw new IllegalArgumentException("Option %s cannot be reset.".formatted(key));
       }
     }
-  }
-
-  /** Refuses the hints that would have no effect on a read or a write, whose options are given. */
-  static void checkHints(Collection<String> hints, Class<?> declaredOptions, String action) {
-    KnownOptions.refuseUnknown(hints);
-    Set<String> others = new TreeSet<>(hints);
-    for (Class<?> holder : List.of(declaredOptions, IoOptions.class)) {
-      KnownOptions.declaredIn(holder).forEach(option -> others.remove(option.key()));
-    }
-    if (!others.isEmpty()) {
-      throw new IllegalArgumentException(
-          "The hints %s do not apply to %s a table. Remove them.".formatted(others, action));
-    }
-  }
-
-  /** Returns the options that are meant for the source or the sink, without other properties. */
-  static Map<String, String> known(Map<String, String> merged) {
-    Map<String, String> options = new HashMap<>(merged);
-    options.keySet().removeIf(key -> !KnownOptions.isKnown(key));
-    return options;
   }
 
   private static boolean isSecret(String key) {
