@@ -29,6 +29,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -223,6 +224,22 @@ class FileReadTest {
     assertThat(scope.stats().retries()).isEqualTo(1);
     assertThat(scope.stats().waitNanos()).isPositive();
     release.countDown();
+  }
+
+  @Test
+  void aSecondRequestThatFailsLeavesTheStragglerToFinish() throws Exception {
+    CountDownLatch release = storage.hold(Operation.READ, 1);
+    storage.probe.on(Operation.READ, "").after(1).fail();
+    IoScope scope = storage.scope(settings.stragglerDelay(Duration.ofMillis(20)).retries(0));
+    PendingRead slow = open(scope).read(new ByteRange(0, CONTENT.length));
+    storage.awaitSteady(Operation.READ, 1);
+    FutureTask<byte[]> waiting = new FutureTask<>(() -> bytesOf(slow));
+    new Thread(waiting).start();
+
+    storage.awaitSteady(Operation.READ, 2);
+    release.countDown();
+
+    assertThat(waiting.get()).isEqualTo(CONTENT);
   }
 
   @Test

@@ -60,6 +60,8 @@ class TableDefinitionTest extends SqlTestBase {
     table("t")
         .updateProperties()
         .set("s3.secret-access-key", "hunter2")
+        .set("uri", "jdbc:postgresql://db/lake?user=u&password=hunter2")
+        .set("mirror", "https://u:hunter2@host/path")
         .set("connector", "iceberg")
         .commit();
     List<String> records =

@@ -234,7 +234,8 @@ public final class ReadScheduler {
     }
     transfer.dropBytes(true);
     IOException failure = transfer.failure();
-    if (fetch.settled || failure == null) {
+    boolean anotherMaySucceed = fetch.transfers.stream().anyMatch(other -> other.lanes > 0);
+    if (fetch.settled || failure == null || anotherMaySucceed) {
       return () -> {};
     }
     fetch.settle();

@@ -48,10 +48,14 @@ public final class LocalInputFile implements InputFile {
     try {
       path.getFileSystem().provider().checkAccess(path);
       return true;
-    } catch (AccessDeniedException e) {
-      throw new RuntimeIOException(e, "Cannot tell whether %s exists: %s", location, e);
-    } catch (IOException e) {
+    } catch (NoSuchFileException e) {
       return false;
+    } catch (IOException e) {
+      // The JDK has no exception of its own for a path that leads through a plain file.
+      if (String.valueOf(e.getMessage()).endsWith("Not a directory")) {
+        return false;
+      }
+      throw new RuntimeIOException(e, "Cannot tell whether %s exists: %s", location, e);
     }
   }
 

@@ -25,6 +25,9 @@ public final class TableOptions {
               + "(password|secret|token|key|credential|connection-string).*",
           Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern PASSWORD_IN_ADDRESS =
+      Pattern.compile("://[^/@:]*:[^/@]*@|[?&;](password|pwd)=", Pattern.CASE_INSENSITIVE);
+
   private TableOptions() {}
 
   /** Returns the options that {@code SHOW CREATE TABLE} prints and {@code LIKE} copies. */
@@ -39,6 +42,7 @@ public final class TableOptions {
                     || CONNECTOR_KEYS.contains(key)
                     || isSecret(key)
                     || isBookkeeping(key));
+    options.values().removeIf(value -> PASSWORD_IN_ADDRESS.matcher(value).find());
     if (table instanceof HasTableOperations) {
       options.put(TableProperties.FORMAT_VERSION, String.valueOf(TableUtil.formatVersion(table)));
     }
