@@ -103,7 +103,7 @@ class MaintenanceJobTest extends MaintainedTable {
     assertThatThrownBy(maintenance().set("branch", "v1")::append)
         .hasMessageContaining("no branch 'v1'");
     assertThatThrownBy(maintenance().set("target-file-size-bytes", "1000")::append)
-        .hasMessageContaining("target-file-size-bytes would have no effect");
+        .hasMessageContaining("[target-file-size-bytes] do not apply to maintaining");
   }
 
   @Test

@@ -62,7 +62,7 @@ public final class Planner implements Closeable {
 
   /** Opens the table, its storage included, and closes it, so that closing needs no new class. */
   public void rehearseClose() {
-    try (OpenTable rehearsal = spec.openTable()) {
+    try (OpenTable rehearsal = spec.table().open()) {
       Table table = rehearsal.table();
       table.io().newInputFile(TableUtil.metadataFileLocation(table)).exists();
     } catch (IOException | RuntimeException e) {
