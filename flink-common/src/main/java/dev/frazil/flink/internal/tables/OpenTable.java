@@ -5,12 +5,15 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableGroup;
 
 /** A loaded table with the catalog, runtime and threads that it needs until it is closed. */
 public final class OpenTable implements Closeable {
+  private static final long STOP_SECONDS = 5;
+
   private final Table table;
   private final IoRuntime runtime;
   private final ExecutorService planningPool;
@@ -58,9 +61,24 @@ public final class OpenTable implements Closeable {
 
   @Override
   public void close() throws IOException {
-    planningPool.shutdownNow();
+    stopPlanning();
     try (runtime) {
       resources.close();
+    }
+  }
+
+  /** The threads still close their manifests, for which they need the FileIO and the runtime. */
+  private void stopPlanning() {
+    planningPool.shutdownNow();
+    // A cancelled task closes on an interrupted thread.
+    boolean interrupted = Thread.interrupted();
+    try {
+      planningPool.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }
