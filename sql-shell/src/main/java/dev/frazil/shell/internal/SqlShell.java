@@ -75,6 +75,8 @@ public final class SqlShell {
       clientArguments.addAll(List.of("--file", Scripts.save(script + "QUIT;")));
     }
     SqlClient.main(clientArguments.toArray(String[]::new));
+    // Console.isTerminal, which is exact on later JDKs, does not exist in JDK 17.
+    @SuppressWarnings("SystemConsoleNull")
     boolean isInteractive = script == null && System.console() != null;
     if (log.sawFailure() && !isInteractive) {
       System.err.println(
