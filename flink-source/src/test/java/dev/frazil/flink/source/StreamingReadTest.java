@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -94,7 +95,8 @@ class StreamingReadTest {
     assertThat(Jobs.sorted(List.copyOf(SEEN))).isEqualTo(ids(1, 20));
 
     warehouse.create("other");
-    assertThatThrownBy(remember("other", restore, 1)::execute)
+    JobClient third = remember("other", restore, 1).executeAsync();
+    assertThatThrownBy(() -> third.getJobExecutionResult().get(1, TimeUnit.MINUTES))
         .hasStackTraceContaining("belongs to table lake.db.t")
         .hasStackTraceContaining("now reads table lake.db.other");
   }

@@ -39,8 +39,15 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
   }
 
   @Override
-  public EnumeratorState deserialize(int version, byte[] bytes) throws IOException {
-    DataInputView in = SplitCodec.open(bytes, version, VERSION);
+  public EnumeratorState deserialize(int version, byte[] bytes) {
+    try {
+      return read(SplitCodec.open(bytes, version, VERSION));
+    } catch (IOException e) {
+      return EnumeratorState.unreadable(e);
+    }
+  }
+
+  private static EnumeratorState read(DataInputView in) throws IOException {
     String tableName = StringValue.readString(in);
     String tableUuid = StringValue.readString(in);
     Progress progress = readProgress(in);

@@ -44,6 +44,7 @@ public final class ScanEnumerator
 
   private final SplitEnumeratorContext<ScanSplit> context;
   private final ScanSpec spec;
+  private final @Nullable IllegalStateException refusal;
   private final @Nullable DynamicFilter dynamicFilter;
   private final SplitQueue unassigned = new SplitQueue();
   private final Map<Integer, Integer> openRequests = new LinkedHashMap<>();
@@ -61,14 +62,7 @@ public final class ScanEnumerator
       ScanSpec spec,
       @Nullable DynamicFilter dynamicFilter,
       @Nullable EnumeratorState restored) {
-    if (restored != null
-        && !restored.tableUuid().isEmpty()
-        && !restored.tableUuid().equals(spec.table().uuid())) {
-      throw new IllegalStateException(
-          "The source's state belongs to table %s (UUID %s), but it now reads table %s (UUID %s). Give the source a new uid to start afresh."
-              .formatted(
-                  restored.tableName(), restored.tableUuid(), spec.table(), spec.table().uuid()));
-    }
+    this.refusal = restored == null ? null : restored.refusalFor(spec.table());
     this.context = context;
     this.spec = spec;
     this.dynamicFilter = dynamicFilter;
@@ -80,6 +74,7 @@ public final class ScanEnumerator
 
   @Override
   public void start() {
+    checkRestored();
     SplitEnumeratorMetricGroup metrics = context.metricGroup();
     metrics.setUnassignedSplitsGauge(unassigned::size);
     metrics.<Long, Gauge<Long>>gauge("pendingRecords", unassigned::estimatedRows);
@@ -130,6 +125,7 @@ public final class ScanEnumerator
 
   @Override
   public EnumeratorState snapshotState(long checkpointId) {
+    checkRestored();
     return new EnumeratorState(
         spec.table().toString(), spec.table().uuid(), progress, unassigned.toList());
   }
@@ -141,7 +137,14 @@ public final class ScanEnumerator
     }
   }
 
+  private void checkRestored() {
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
   private void startPlanning(ScanSpec scan) {
+    checkRestored();
     if (planning == null) {
       Planner planner =
           new Planner(scan, progress, ScanSplit.PER_READER * context.currentParallelism());

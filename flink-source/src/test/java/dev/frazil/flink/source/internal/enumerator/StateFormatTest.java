@@ -108,7 +108,7 @@ class StateFormatTest {
   void stateOfALaterReleaseOrAnotherConnectorIsRefused() {
     assertThatThrownBy(() -> new ScanSplitSerializer().deserialize(2, fixture("split-v1.bin")))
         .hasMessageContainingAll("version 2", "up to version 1");
-    assertThatThrownBy(() -> new EnumeratorStateSerializer().deserialize(2, new byte[64]))
+    assertThat(new EnumeratorStateSerializer().deserialize(2, new byte[64]).unreadable())
         .hasMessageContaining("not written by Frazil");
   }
 }
