@@ -30,7 +30,7 @@ public final class RunSql {
         configuration.setString("execution.checkpointing.interval", "200 ms");
       }
       TableEnvironment session = TableEnvironment.create(configuration);
-      for (String statement : Files.readString(Path.of(args[i + 1])).strip().split(";\\s*")) {
+      for (String statement : Files.readString(Path.of(args[i + 1])).strip().split(";\\s*", 0)) {
         run(session, statement, report);
       }
     }
