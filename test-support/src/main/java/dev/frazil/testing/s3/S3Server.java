@@ -119,13 +119,24 @@ public final class S3Server {
         .environment()
         .putAll(
             Map.of(
-                "MINIO_ROOT_USER", ACCESS_KEY,
-                "MINIO_ROOT_PASSWORD", SECRET_KEY,
-                "MINIO_BROWSER", "off",
-                "MINIO_UPDATE", "off",
-                "MINIO_CALLHOME_ENABLE", "off",
-                "MINIO_SCANNER_SPEED", "slowest",
-                "MINIO_CI_CD", "on"));
+                "MINIO_ROOT_USER",
+                ACCESS_KEY,
+                "MINIO_ROOT_PASSWORD",
+                SECRET_KEY,
+                "MINIO_BROWSER",
+                "off",
+                "MINIO_UPDATE",
+                "off",
+                "MINIO_CALLHOME_ENABLE",
+                "off",
+                "MINIO_SCANNER_SPEED",
+                "slowest",
+                // The proxy would hide the close of an idle connection, and clients would see a cut
+                // one.
+                "MINIO_IDLE_TIMEOUT",
+                "1h",
+                "MINIO_CI_CD",
+                "on"));
     S3Server server = new S3Server(URI.create("http://" + address), builder.start());
     Awaitility.await("MinIO, which logs to " + log)
         .atMost(Duration.ofSeconds(60))
