@@ -20,6 +20,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Tables from other projects give the rows that Iceberg's reader gives, or are declined. */
 public abstract class CorpusContract {
@@ -34,6 +35,8 @@ public abstract class CorpusContract {
     return false;
   }
 
+  // A factory that an assumption stops is not reported at all, and a disabled one is.
+  @EnabledIfSystemProperty(named = "frazil.corpus", matches = ".+")
   @TestFactory
   protected Stream<DynamicTest> readsAsIcebergDoes() throws IOException {
     return CorpusTable.all().stream().map(table -> dynamicTest(table.name(), () -> check(table)));
