@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.frazil.engine.contract.ReferenceDeletes;
-import dev.frazil.testing.JvmWithoutHadoop;
+import dev.frazil.testing.ChildJvm;
 import dev.frazil.testing.data.PlainFileIO;
 import dev.frazil.testing.data.RandomRecords;
 import dev.frazil.testing.data.Reference;
@@ -39,8 +39,9 @@ class ArrowWithoutHadoopTest {
 
   @Test
   void appliesEveryKindOfDeleteAndAppends() throws Exception {
-    JvmWithoutHadoop.run(
-        folder, Job.class, folder.toString(), tableWithDeletes("2"), tableWithDeletes("3"));
+    new ChildJvm(folder)
+        .withoutHadoop()
+        .run(Job.class, folder.toString(), tableWithDeletes("2"), tableWithDeletes("3"));
   }
 
   /** Returns the metadata file of a table that is left with the ids 0, 2 and 4. */

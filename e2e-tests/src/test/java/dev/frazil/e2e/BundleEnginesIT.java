@@ -59,7 +59,7 @@ class BundleEnginesIT {
             Build.jarOf(WstxInputFactory.class));
 
     report =
-        new ChildJvm(folder, "2.3", jars)
+        new FlinkJvm(folder, "2.3", jars)
             .run(
                 RunFailingSql.class,
                 Files.writeString(folder.resolve("queries.sql"), queries).toString(),

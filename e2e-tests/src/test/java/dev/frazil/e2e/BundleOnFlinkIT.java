@@ -58,7 +58,7 @@ class BundleOnFlinkIT {
                     forEachCodec("SELECT 'CODEC' codec, * FROM lake.db.CODEC", " UNION ALL ")));
 
     List<String> report =
-        new ChildJvm(folder, release, List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
+        new FlinkJvm(folder, release, List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
             .run(RunSql.class, "streaming", streaming.toString(), "batch", batch.toString());
 
     List<String> expected = new ArrayList<>(List.of("Flink " + version, "no Hadoop"));
@@ -97,7 +97,7 @@ class BundleOnFlinkIT {
             Build.jarOf(WstxInputFactory.class));
 
     List<String> report =
-        new ChildJvm(folder, "2.1", jars)
+        new FlinkJvm(folder, "2.1", jars)
             .run(RunSql.class, "batch", script(statements.toArray(String[]::new)).toString());
 
     assertThat(report)
@@ -116,7 +116,7 @@ class BundleOnFlinkIT {
               "SELECT id FROM lake.db.t ORDER BY id");
 
       List<String> report =
-          new ChildJvm(folder, "2.1", List.of(Build.BUNDLE, Build.jarOf(S3Client.class)))
+          new FlinkJvm(folder, "2.1", List.of(Build.BUNDLE, Build.jarOf(S3Client.class)))
               .run(RunSql.class, "batch", script.toString());
 
       assertThat(report).containsExactly("Flink 2.1.1", "no Hadoop", "+I[1]", "+I[2]", "+I[3]");

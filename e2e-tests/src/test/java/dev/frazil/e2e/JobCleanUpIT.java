@@ -3,6 +3,7 @@ package dev.frazil.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.frazil.e2e.child.CycleJobs;
+import dev.frazil.testing.ChildJvm;
 import dev.frazil.testing.catalog.SqliteCatalogs;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ class JobCleanUpIT {
     try (Writer writer = Files.newBufferedWriter(optionsFile)) {
       options.store(writer, null);
     }
-    ChildJvm cluster = new ChildJvm(folder, "2.1", jobs.clusterJars());
+    FlinkJvm cluster = new FlinkJvm(folder, "2.1", jobs.clusterJars());
 
     List<String> left =
         cluster.run(

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.frazil.flink.sink.testing.ChildJvm;
 import dev.frazil.flink.sink.testing.Job;
 import dev.frazil.flink.sink.testing.Lake;
+import dev.frazil.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ class ManyPartitionsTest {
   @EnumSource
   void oneWriterFillsFiveThousandPartitionsInHalfAGigabyte(Lake.Kind kind, @TempDir Path folder)
       throws Exception {
-    ChildJvm.run(ManyPartitionsTest.class, List.of(), folder, kind.name());
+    new ChildJvm(folder).run(ManyPartitionsTest.class, folder.toString(), kind.name());
   }
 
   public static void main(String[] arguments) {

@@ -2,10 +2,10 @@ package dev.frazil.flink.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.frazil.flink.sink.testing.ChildJvm;
 import dev.frazil.flink.sink.testing.Feed;
 import dev.frazil.flink.sink.testing.Job;
 import dev.frazil.flink.sink.testing.Lake;
+import dev.frazil.testing.ChildJvm;
 import dev.frazil.testing.catalog.SqliteCatalogs;
 import dev.frazil.testing.storage.ProbedFileIO;
 import java.nio.file.Files;
@@ -35,7 +35,9 @@ class MigrationTest {
   void aStoppedJobGoesOnWithNoLossAndNoDuplicates(@TempDir Path folder) throws Exception {
     try (Lake lake = new Lake(Lake.Kind.JDBC, folder)) {
       List<Table> tables = List.of(lake.create("flink_sink"), lake.create("iceberg_sink"));
-      ChildJvm.run(OldJob.class, List.of(System.getProperty("iceberg.connector.jar")), folder);
+      new ChildJvm(folder)
+          .withJarFirst(Path.of(System.getProperty("iceberg.connector.jar")))
+          .run(OldJob.class, folder.toString());
       tables.forEach(table -> assertThat(Lake.ids(table)).isEqualTo(Lake.range(1, 200)));
 
       Feed feed = new Feed(1);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.frazil.engine.contract.Scan;
-import dev.frazil.testing.JvmWithoutHadoop;
+import dev.frazil.testing.ChildJvm;
 import dev.frazil.testing.data.NormalForm;
 import dev.frazil.testing.data.RandomRecords;
 import dev.frazil.testing.data.RandomSchemas;
@@ -26,7 +26,7 @@ class WithoutHadoopTest {
 
   @Test
   void parquetAndAvroWorkAndTheRestNamesTheJarsToAdd() throws Exception {
-    JvmWithoutHadoop.run(folder, Job.class, folder.toString());
+    new ChildJvm(folder).withoutHadoop().run(Job.class, folder.toString());
   }
 
   /** Runs in a JVM that has no Hadoop. */

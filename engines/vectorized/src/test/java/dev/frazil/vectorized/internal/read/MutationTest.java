@@ -2,6 +2,7 @@ package dev.frazil.vectorized.internal.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.frazil.testing.ChildJvm;
 import dev.frazil.testing.data.NormalForm;
 import dev.frazil.testing.data.RandomRecords;
 import dev.frazil.testing.data.RandomSchemas;
@@ -9,14 +10,12 @@ import dev.frazil.testing.data.TempTables;
 import dev.frazil.vectorized.internal.write.Writes;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -38,29 +37,9 @@ class MutationTest {
 
   @Test
   void endsInTheRightRowsOrAnErrorThatNamesTheFile(@TempDir Path folder) throws Exception {
-    Path log = folder.resolve("log");
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-                "-cp",
-                System.getProperty("java.class.path"),
-                MutationTest.class.getName(),
-                folder.toString(),
-                System.getProperty("frazil.seeds", "10"))
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      assertThat(process.waitFor(4, TimeUnit.MINUTES)).as("no hang").isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    assertThat(process.exitValue()).as(Files.readString(log)).isZero();
+    new ChildJvm(folder)
+        .options("-Xmx256m")
+        .run(MutationTest.class, folder.toString(), System.getProperty("frazil.seeds", "10"));
   }
 
   public static void main(String[] arguments) throws IOException {
