@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,12 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
@@ -96,6 +101,27 @@ abstract class MaintainedTable {
     for (int commit = 0; commit < commits; commit++) {
       Reference.append(table, rows(first + 10L * commit, first + 10L * commit + 9));
     }
+  }
+
+  /** Deletes a position of each data file, which share a partition, with one delete file. */
+  void deleteInOneFile(Map<DataFile, Long> positions) throws IOException {
+    DataFile any = positions.keySet().iterator().next();
+    PositionDeleteWriter<Record> writer =
+        new GenericFileWriterFactory.Builder(table)
+            .build()
+            .newPositionDeleteWriter(
+                OutputFileFactory.builderFor(table, 1, 1).build().newOutputFile(),
+                table.spec(),
+                any.partition());
+    try (writer) {
+      positions.keySet().stream()
+          .sorted(Comparator.comparing(DataFile::location))
+          .forEach(
+              file ->
+                  writer.write(
+                      PositionDelete.<Record>create().set(file.location(), positions.get(file))));
+    }
+    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
   }
 
   static List<Long> range(long first, long last) {

@@ -14,18 +14,18 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives each file to the first engine that accepts it, and starts engines as they are needed. */
-final class FileOpener implements Closeable {
+public final class FileOpener implements Closeable {
   private final EngineChoice<ScanEngine> choice;
   private final ScanContext context;
   private final Map<String, FileScanner> scanners = new HashMap<>();
   private final Map<String, Long> filesByEngine = new ConcurrentHashMap<>();
 
-  FileOpener(String engine, ScanContext context) {
+  public FileOpener(String engine, ScanContext context) {
     this.choice = EngineChoice.of(ScanEngine.class, engine);
     this.context = context;
   }
 
-  BatchReader open(FileScan scan) {
+  public BatchReader open(FileScan scan) {
     ScanEngine engine =
         choice.first(candidate -> candidate.declineReason(scan), "read " + scan.file().location());
     BatchReader reader =
