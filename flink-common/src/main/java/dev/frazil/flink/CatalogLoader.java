@@ -5,6 +5,7 @@ import dev.frazil.io.BoundCatalogs;
 import dev.frazil.io.IoRuntime;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
@@ -19,6 +20,13 @@ public final class CatalogLoader implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String CATALOG_TYPE = "catalog-type";
   private static final String HADOOP_CONF_DIR = "hadoop-conf-dir";
+
+  private static final List<String> NAMES_AND_ADDRESSES =
+      List.of(
+          CatalogProperties.CATALOG_IMPL,
+          CatalogProperties.FILE_IO_IMPL,
+          CatalogProperties.URI,
+          CatalogProperties.WAREHOUSE_LOCATION);
 
   private final String name;
   private final Map<String, String> properties;
@@ -36,6 +44,9 @@ public final class CatalogLoader implements Serializable {
    */
   public static CatalogLoader of(String name, Map<String, String> options) {
     Map<String, String> properties = new HashMap<>(options);
+    for (String key : NAMES_AND_ADDRESSES) {
+      properties.computeIfPresent(key, (ignored, value) -> value.strip());
+    }
     // Flink's own "type" names the connector, while Iceberg's names the kind of catalog.
     properties.remove(CatalogUtil.ICEBERG_CATALOG_TYPE, "iceberg");
     String type = properties.remove(CATALOG_TYPE);

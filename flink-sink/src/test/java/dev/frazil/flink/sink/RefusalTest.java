@@ -60,7 +60,7 @@ class RefusalTest {
     "write-paralelism, 2, Did you mean 'write-parallelism'",
     "write-parallelism, 0, write-parallelism must be at least 1",
     "target-file-size-bytes, -1, target-file-size-bytes must be at least 1",
-    "target-file-size-bytes, 5mb, target-file-size-bytes cannot be '5mb'",
+    "target-file-size-bytes, 5 rows, target-file-size-bytes cannot be '5 rows'",
     "frazil.write.memory-budget, 1kb, frazil.write.memory-budget must be at least",
     "frazil.write.engine, steam, steam",
     "frazil.commit.retained-runs, 0, frazil.commit.retained-runs must be at least 1",

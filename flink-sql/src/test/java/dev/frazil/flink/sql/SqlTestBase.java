@@ -3,6 +3,7 @@ package dev.frazil.flink.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.frazil.testing.Loopback;
 import dev.frazil.testing.catalog.SqliteCatalogs;
 import dev.frazil.testing.storage.Operation;
 import dev.frazil.testing.storage.StorageCall;
@@ -38,16 +39,7 @@ abstract class SqlTestBase {
   static final MiniClusterExtension CLUSTER =
       new MiniClusterExtension(
           new MiniClusterResourceConfiguration.Builder()
-              .setConfiguration(
-                  Configuration.fromMap(
-                      Map.of(
-                          "rest.bind-address", "127.0.0.1",
-                          "jobmanager.bind-host", "127.0.0.1",
-                          "taskmanager.bind-host", "127.0.0.1",
-                          "taskmanager.host", "127.0.0.1",
-                          "taskmanager.memory.managed.size", "512m",
-                          "taskmanager.memory.network.min", "128m",
-                          "taskmanager.memory.network.max", "128m")))
+              .setConfiguration(clusterSettings())
               .setNumberSlotsPerTaskManager(4)
               .build());
 
@@ -56,6 +48,14 @@ abstract class SqlTestBase {
   TableEnvironment session;
   JdbcCatalog iceberg;
   private final List<TableEnvironment> sessions = new ArrayList<>();
+
+  private static Configuration clusterSettings() {
+    Configuration settings = Configuration.fromMap(Loopback.FLINK_SETTINGS);
+    settings.setString("taskmanager.memory.managed.size", "512m");
+    settings.setString("taskmanager.memory.network.min", "128m");
+    settings.setString("taskmanager.memory.network.max", "128m");
+    return settings;
+  }
 
   @BeforeEach
   void openSession() {

@@ -3,20 +3,20 @@ package dev.frazil.flink.internal.options;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All declared options, and the refusal of keys that were meant to be one of them. */
 public final class KnownOptions {
   private static final String FRAZIL_PREFIX = "frazil.";
-  private static final int CHARACTERS_PER_TYPO = 6;
-  private static final int MAX_TYPOS = 2;
+  private static final List<String> CONFIG_PREFIXES =
+      List.of("connector.iceberg.", "table.exec.iceberg.");
 
   /** Options of Iceberg's own connector that have no counterpart, by the start of their keys. */
   private static final Map<String, String> REFUSED =
@@ -30,12 +30,16 @@ public final class KnownOptions {
               + MaintenanceOptions.DELETE_FILE_THRESHOLD.key()
               + ".");
 
-  private static final Set<String> KEYS =
-      List.of(ReadOptions.class, WriteOptions.class, MaintenanceOptions.class, IoOptions.class)
-          .stream()
+  private static final List<Option<?>> OPTIONS =
+      Stream.of(ReadOptions.class, WriteOptions.class, MaintenanceOptions.class, IoOptions.class)
           .flatMap(holder -> declaredIn(holder).stream())
-          .map(Option::key)
-          .collect(Collectors.toCollection(TreeSet::new));
+          .toList();
+
+  private static final Set<String> KEYS =
+      OPTIONS.stream().map(Option::key).collect(Collectors.toSet());
+
+  private static final Set<String> CONFIG_KEYS =
+      OPTIONS.stream().map(Option::configKey).filter(Objects::nonNull).collect(Collectors.toSet());
 
   private KnownOptions() {}
 
@@ -43,22 +47,26 @@ public final class KnownOptions {
   public static List<Option<?>> declaredIn(Class<?> holder) {
     List<Option<?>> options = new ArrayList<>();
     for (Field field : holder.getFields()) {
-      try {
-        if (field.get(null) instanceof Option<?> option) {
-          options.add(option);
-        }
-      } catch (IllegalAccessException e) {
-        throw new IllegalStateException(e);
+      if (constant(field) instanceof Option<?> option) {
+        options.add(option);
       }
     }
     return options;
+  }
+
+  static Object constant(Field field) {
+    try {
+      return field.get(null);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public static boolean isKnown(String key) {
     return KEYS.contains(key);
   }
 
-  static boolean isFrazilKey(String key) {
+  private static boolean isFrazilKey(String key) {
     String lower = key.toLowerCase(Locale.ROOT);
     return lower.startsWith(FRAZIL_PREFIX) || lower.startsWith(MaintenanceOptions.PREFIX);
   }
@@ -67,63 +75,64 @@ public final class KnownOptions {
   public static void refuseUnknown(Collection<String> keys) {
     for (String key : keys) {
       if (!isKnown(key)) {
-        throw new IllegalArgumentException(
-            "Unknown or unsupported option '%s'. %s".formatted(key, advice(key)));
+        throw unknown(key, KEYS);
       }
     }
   }
 
-  private static String advice(String key) {
-    return REFUSED.entrySet().stream()
-        .filter(refused -> key.startsWith(refused.getKey()))
-        .map(Map.Entry::getValue)
-        .findFirst()
-        .or(() -> nearest(key).map("Did you mean '%s'?"::formatted))
-        .orElse("See docs/options.md for all options.");
+  private static IllegalArgumentException unknown(String key, Collection<String> meant) {
+    String advice =
+        REFUSED.entrySet().stream()
+            .filter(refused -> key.startsWith(refused.getKey()))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .or(() -> Spelling.nearest(key, meant).map(KnownOptions::suggest))
+            .or(
+                () ->
+                    OPTIONS.stream()
+                        .filter(
+                            option ->
+                                key.equals(option.configKey())
+                                    || key.equals(option.tableProperty()))
+                        .findFirst()
+                        .map(option -> suggest(option.key())))
+            .orElse("See docs/options.md for all options.");
+    return new IllegalArgumentException(
+        "Unknown or unsupported option '%s'. %s".formatted(key, advice));
   }
 
-  /** For table and catalog properties, where foreign keys are welcome but a typo is not. */
+  private static String suggest(String key) {
+    return "Did you mean '%s'?".formatted(key);
+  }
+
+  /** For a table's properties, where foreign keys are welcome but a typo is not. */
   public static void refuseNearMisses(Collection<String> keys) {
-    refuseUnknown(
-        keys.stream().filter(key -> isFrazilKey(key) || nearest(key).isPresent()).toList());
+    refuseNearMisses(keys, List.of());
   }
 
-  private static Optional<String> nearest(String key) {
-    String typed = letters(key);
-    return KEYS.stream()
-        .filter(
-            known -> {
-              String meant = letters(known);
-              int typos = Math.min(MAX_TYPOS, meant.length() / CHARACTERS_PER_TYPO);
-              return Math.abs(typed.length() - meant.length()) <= typos
-                  && distance(typed, meant) <= typos;
-            })
-        .min(Comparator.comparingInt(known -> distance(typed, letters(known))));
+  /** The same, where the options of some holder classes may stand too. */
+  public static void refuseNearMisses(Collection<String> keys, List<Class<?>> holders) {
+    Set<String> known = new HashSet<>(KEYS);
+    known.addAll(IcebergProperties.keys());
+    holders.forEach(holder -> declaredIn(holder).forEach(option -> known.add(option.key())));
+    refuseTypos(keys, known);
   }
 
-  private static String letters(String key) {
-    return key.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
+  /** Flink's configuration serves others too, so only keys that are plainly ours are looked at. */
+  static void refuseTyposInConfig(Collection<String> keys) {
+    refuseTypos(
+        keys.stream()
+            .filter(key -> !isKnown(key))
+            .filter(key -> isFrazilKey(key) || CONFIG_PREFIXES.stream().anyMatch(key::startsWith))
+            .toList(),
+        CONFIG_KEYS);
   }
 
-  /** Counts insertions, deletions, replacements and swaps of neighbours. */
-  private static int distance(String a, String b) {
-    int[][] edits = new int[a.length() + 1][b.length() + 1];
-    for (int i = 0; i <= a.length(); i++) {
-      for (int j = 0; j <= b.length(); j++) {
-        if (i == 0 || j == 0) {
-          edits[i][j] = i + j;
-          continue;
-        }
-        int replace = edits[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-        edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-        if (i > 1
-            && j > 1
-            && a.charAt(i - 1) == b.charAt(j - 2)
-            && a.charAt(i - 2) == b.charAt(j - 1)) {
-          edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-        }
+  private static void refuseTypos(Collection<String> keys, Set<String> known) {
+    for (String key : keys) {
+      if (!known.contains(key) && (isFrazilKey(key) || Spelling.nearest(key, known).isPresent())) {
+        throw unknown(key, known);
       }
     }
-    return edits[a.length()][b.length()];
   }
 }

@@ -1,6 +1,8 @@
 package dev.frazil.flink.internal.options;
 
+import java.util.Map;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,19 @@ public record Option<T>(
 
   public Option<T> orTableProperty(String property) {
     return new Option<>(declaration, configKey, property);
+  }
+
+  /** Flink keeps an option's type to itself, so a value has to tell it. */
+  Class<?> type() {
+    Object value = declaration.defaultValue();
+    if (value == null) {
+      try {
+        value = Configuration.fromMap(Map.of(key(), "1")).get(declaration);
+      } catch (IllegalArgumentException neitherNumberNorText) {
+        return Object.class;
+      }
+    }
+    return value instanceof Enum<?> choice ? choice.getDeclaringClass() : value.getClass();
   }
 
   public String key() {

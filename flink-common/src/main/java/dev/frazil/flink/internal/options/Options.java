@@ -1,11 +1,16 @@
 package dev.frazil.flink.internal.options;
 
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +29,11 @@ public final class Options {
     this.tableProperties = tableProperties;
   }
 
-  /** Refuses a given key that is no option, and an unknown {@code frazil.} key in the config. */
+  /** Refuses a given key that is no option, and a misspelt key in the config. */
   public static Options of(Map<String, String> given, ReadableConfig flinkConfig) {
     Map<String, String> config = flinkConfig.toMap();
     KnownOptions.refuseUnknown(given.keySet());
-    KnownOptions.refuseUnknown(config.keySet().stream().filter(KnownOptions::isFrazilKey).toList());
+    KnownOptions.refuseTyposInConfig(config.keySet());
     return new Options(new HashMap<>(given), config, Map.of());
   }
 
@@ -66,23 +71,46 @@ public final class Options {
     return find(option).map(value -> bounded(option, least, most));
   }
 
-  private static <T> Optional<T> parse(
+  private <T> Optional<T> parse(
       Option<T> option, Map<String, String> values, @Nullable String key) {
     String text = key == null ? null : values.get(key);
     if (text == null) {
       return Optional.empty();
     }
     try {
-      return Configuration.fromMap(Map.of(option.key(), text.strip()))
+      return Configuration.fromMap(Map.of(option.key(), plain(option, ValueText.strip(text))))
           .getOptional(option.declaration());
-    } catch (IllegalArgumentException e) {
-      Throwable cause = e.getCause() == null ? e : e.getCause();
-      String reason =
-          cause instanceof NumberFormatException
-              ? "expected a number. " + cause.getMessage()
-              : cause.getMessage();
-      throw new IllegalArgumentException(
-          "Option %s cannot be '%s': %s".formatted(key, text, reason), e);
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      throw ValueText.refusal(Objects.requireNonNull(key), text, e);
     }
+  }
+
+  /** Returns a value in the one spelling that Flink's parser takes. */
+  private String plain(Option<?> option, String text) {
+    Class<?> type = option.type();
+    if (type == Long.class || type == Integer.class) {
+      long number = ValueText.number(option.key(), text, this::sessionZone);
+      return String.valueOf(type == Integer.class ? Math.toIntExact(number) : number);
+    }
+    if (type == Double.class) {
+      return String.valueOf(Double.parseDouble(text));
+    }
+    if (type == Boolean.class) {
+      return ValueText.truth(text);
+    }
+    if (type == MemorySize.class) {
+      return String.valueOf(ValueText.bytes(text));
+    }
+    if (type == Duration.class) {
+      return TimeUtils.formatWithHighestUnit(ValueText.duration(text));
+    }
+    return type.isEnum()
+        ? ValueText.oneOf(Stream.of(type.getEnumConstants()).map(Object::toString).toList(), text)
+        : text;
+  }
+
+  private ZoneId sessionZone() {
+    String zone = config.getOrDefault("table.local-time-zone", "default");
+    return zone.equals("default") ? ZoneId.systemDefault() : ZoneId.of(zone);
   }
 }

@@ -16,9 +16,7 @@ public final class ReadOptions {
       number("snapshot-id", "Batch: read this snapshot. Wins over tag, which wins over branch.");
 
   public static final Option<Long> AS_OF_TIMESTAMP =
-      number(
-          "as-of-timestamp",
-          "Batch: read the snapshot that was current at these epoch milliseconds.");
+      number("as-of-timestamp", "Batch: read the snapshot that was current at this time.");
 
   public static final Option<String> TAG = text("tag", "Batch: read this tag.");
 
@@ -40,7 +38,7 @@ public final class ReadOptions {
   public static final Option<Long> START_SNAPSHOT_TIMESTAMP =
       number(
           "start-snapshot-timestamp",
-          "Streaming: start with the first snapshot at or after these epoch milliseconds.");
+          "Streaming: start with the first snapshot at or after this time.");
 
   public static final Option<Boolean> STREAMING =
       Option.of(

@@ -24,6 +24,9 @@ class KnownOptionsTest {
     "monitor–interval, monitor-interval",
     "moniter-intervall, monitor-interval",
     "straeming, streaming",
+    "write.upsert.enabeld, write.upsert.enabled",
+    "write.distribution.mode, write.distribution-mode",
+    "format_version, format-version",
     "frazil.io.retrys, frazil.io.retries"
   })
   void aTypoIsRefusedWithTheRightName(String typed, String meant) {
@@ -43,6 +46,20 @@ class KnownOptionsTest {
     }
 
     assertThatCode(() -> KnownOptions.refuseNearMisses(keys)).doesNotThrowAnyException();
+  }
+
+  @Test
+  void aTypoInFlinksConfigurationIsRefused() {
+    Configuration config = Configuration.fromMap(Map.of("connector.iceberg.straeming", "true"));
+
+    assertThatThrownBy(() -> Options.of(Map.of(), config))
+        .hasMessageContaining("Did you mean 'connector.iceberg.streaming'?");
+  }
+
+  @Test
+  void aTablePropertyInAHintIsAnsweredWithItsOption() {
+    assertThatThrownBy(() -> KnownOptions.refuseUnknown(List.of("write.upsert.enabled")))
+        .hasMessageContaining("Did you mean 'upsert-enabled'?");
   }
 
   @Test

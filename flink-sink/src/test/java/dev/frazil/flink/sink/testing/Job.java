@@ -2,6 +2,7 @@ package dev.frazil.flink.sink.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.frazil.testing.Loopback;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -122,9 +123,7 @@ public final class Job implements AutoCloseable {
     config.setString("taskmanager.memory.network.min", "128m");
     config.setString("taskmanager.memory.network.max", "128m");
     config.setString("taskmanager.network.sort-shuffle.min-buffers", "32");
-    config.setString("rest.bind-address", "127.0.0.1");
-    config.setString("jobmanager.bind-host", "127.0.0.1");
-    config.setString("taskmanager.bind-host", "127.0.0.1");
+    Loopback.FLINK_SETTINGS.forEach(config::setString);
     MiniCluster cluster =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()

@@ -82,7 +82,7 @@ public final class CatalogOptions {
 
   /** Refuses the options that would have no effect. */
   void validate() {
-    KnownOptions.refuseNearMisses(given.keySet());
+    KnownOptions.refuseNearMisses(given.keySet(), List.of(CatalogOptions.class));
     List<String> ioKeys =
         KnownOptions.declaredIn(IoOptions.class).stream().map(Option::key).toList();
     for (String key : given.keySet()) {

@@ -1,5 +1,6 @@
 package dev.frazil.flink.sql.internal.catalog;
 
+import dev.frazil.flink.internal.options.IcebergProperties;
 import dev.frazil.flink.sql.internal.table.TableOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +49,7 @@ final class TableAlteration {
     }
     if (!set.isEmpty() || !reset.isEmpty()) {
       UpdateProperties properties = transaction.updateProperties();
-      set.forEach(properties::set);
+      IcebergProperties.clean(set).forEach(properties::set);
       reset.forEach(properties::remove);
       properties.commit();
     }

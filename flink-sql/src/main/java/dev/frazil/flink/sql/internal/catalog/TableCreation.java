@@ -1,8 +1,8 @@
 package dev.frazil.flink.sql.internal.catalog;
 
+import dev.frazil.flink.internal.options.IcebergProperties;
 import dev.frazil.flink.internal.types.IcebergTypes;
 import dev.frazil.flink.sql.internal.table.TableOptions;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +28,7 @@ final class TableCreation {
     PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
     definition.getPartitionKeys().forEach(spec::identity);
 
-    Map<String, String> properties = new HashMap<>(definition.getOptions());
+    Map<String, String> properties = IcebergProperties.clean(definition.getOptions());
     String location = properties.remove(TableOptions.LOCATION);
     properties.putAll(StoredColumns.properties(definition.getResolvedSchema()));
     String comment = definition.getComment();
