@@ -4,6 +4,9 @@ import static org.apache.iceberg.expressions.Expressions.alwaysTrue;
 
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.iceberg.expressions.Expression;
@@ -58,6 +61,9 @@ enum Comparison {
     if (value instanceof LocalDateTime local && column.isInstant()) {
       return instantRange(column, local);
     }
+    if (column.unitNanos() > 0) {
+      return value instanceof Temporal time ? roundedRange(column, time) : alwaysTrue();
+    }
     Literal<?> literal = column.exactly(value);
     return literal == null || !(this == EQUAL || this == NOT_EQUAL || sortsAlike(value))
         ? alwaysTrue()
@@ -108,6 +114,23 @@ enum Comparison {
       case EQUAL, NOT_EQUAL -> alwaysTrue();
       case LESS, AT_MOST -> AT_MOST.of(column, local.toInstant(ZoneOffset.MIN));
       case GREATER, AT_LEAST -> AT_LEAST.of(column, local.toInstant(ZoneOffset.MAX));
+    };
+  }
+
+  /** A stored time is at or after the rounded one that Flink compares, by less than a unit. */
+  private Expression roundedRange(FilterColumn column, Temporal time) {
+    if (!time.isSupported(ChronoField.NANO_OF_SECOND)) {
+      return alwaysTrue();
+    }
+    FilterColumn whole = new FilterColumn(column.name(), column.type());
+    long beyond = time.getLong(ChronoField.NANO_OF_SECOND) % column.unitNanos();
+    Temporal next = time.plus(column.unitNanos() - beyond, ChronoUnit.NANOS);
+    return switch (this) {
+      case EQUAL -> Expressions.and(AT_LEAST.of(whole, time), LESS.of(whole, next));
+      case NOT_EQUAL -> alwaysTrue();
+      case LESS -> LESS.of(whole, beyond == 0 ? time : next);
+      case AT_MOST -> LESS.of(whole, next);
+      case GREATER, AT_LEAST -> of(whole, time);
     };
   }
 

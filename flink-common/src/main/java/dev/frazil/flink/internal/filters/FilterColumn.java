@@ -14,10 +14,25 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** A primitive column, under its full name in the schema that a filter will be bound to. */
-record FilterColumn(String name, Type type) {
+/**
+ * A primitive column, under its full name in the schema that a filter will be bound to.
+ *
+ * @param unitNanos to what Flink rounds a timestamp down before it compares; 0 if it sees it whole
+ */
+record FilterColumn(String name, Type type, long unitNanos) {
   private static final int MICRO_DIGITS = 6;
   private static final int NANO_DIGITS = 9;
+
+  FilterColumn(String name, Type type) {
+    this(name, type, 0);
+  }
+
+  /** Returns the column as Flink sees it if it is declared with so many digits of a second. */
+  FilterColumn withDigits(int digits) {
+    int stored = type instanceof Types.TimestampNanoType ? NANO_DIGITS : MICRO_DIGITS;
+    return new FilterColumn(
+        name, type, digits < stored ? (long) Math.pow(10, NANO_DIGITS - digits) : 0);
+  }
 
   /**
    * Returns the column's value that equals a Flink literal. It is null if there is none, or if

@@ -11,6 +11,7 @@ import org.apache.flink.table.expressions.NestedFieldReferenceExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -20,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 record FilterColumns(Schema schema, List<Types.NestedField> input) {
   @Nullable FilterColumn find(ResolvedExpression operand) {
     if (operand instanceof FieldReferenceExpression reference) {
-      return at(reference.getFieldIndex());
+      return declaredAs(typeOf(operand), at(reference.getFieldIndex()));
     }
     if (operand instanceof NestedFieldReferenceExpression reference) {
-      return at(reference.getFieldIndices());
+      return declaredAs(typeOf(operand), at(reference.getFieldIndices()));
     }
     if (operand instanceof CallExpression call
         && call.getFunctionDefinition().equals(BuiltInFunctionDefinitions.CAST)) {
@@ -31,6 +32,13 @@ record FilterColumns(Schema schema, List<Types.NestedField> input) {
       return keepsValue(typeOf(source), typeOf(call)) ? find(source) : null;
     }
     return null;
+  }
+
+  private static @Nullable FilterColumn declaredAs(
+      LogicalType type, @Nullable FilterColumn column) {
+    return column != null && type.is(LogicalTypeFamily.TIMESTAMP)
+        ? column.withDigits(getPrecision(type))
+        : column;
   }
 
   /**

@@ -4,19 +4,22 @@ import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.sink.FrazilSink;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.table.catalog.TableDistribution;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.sink.DataStreamSinkProvider;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.abilities.SupportsBucketing;
 import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
 import org.apache.flink.table.data.RowData;
 
 /** {@code INSERT INTO} and {@code INSERT OVERWRITE}, through {@link FrazilSink}. */
 public final class FrazilTableSink
-    implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning {
+    implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning, SupportsBucketing {
   private final PlannedTable target;
   private final SinkNames names;
   private Map<String, String> staticPartition = Map.of();
@@ -40,6 +43,17 @@ public final class FrazilTableSink
   @Override
   public void applyStaticPartition(Map<String, String> partition) {
     this.staticPartition = partition;
+  }
+
+  /** The table was made with these buckets as a part of its partition spec. */
+  @Override
+  public Set<TableDistribution.Kind> listAlgorithms() {
+    return Set.of(TableDistribution.Kind.HASH, TableDistribution.Kind.UNKNOWN);
+  }
+
+  @Override
+  public boolean requiresBucketCount() {
+    return true;
   }
 
   @Override

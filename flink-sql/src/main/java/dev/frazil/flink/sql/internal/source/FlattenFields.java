@@ -9,16 +9,23 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Lifts fields out of their structs, since Flink expects a nested projection as flat columns. */
+/**
+ * Lifts fields out of their structs, since Flink expects a nested projection as flat columns, and
+ * gives them their declared types.
+ */
 final class FlattenFields implements MapFunction<RowData, RowData> {
   private static final long serialVersionUID = 1L;
 
   private final RowData.FieldGetter[] getters;
+  private final DeclaredValues.Conversion[] conversions;
 
-  FlattenFields(Schema read, List<Types.NestedField> output) {
+  FlattenFields(Schema read, OutputColumns columns) {
+    List<Types.NestedField> output = columns.all();
+    this.conversions = new DeclaredValues.Conversion[output.size()];
     this.getters = new RowData.FieldGetter[output.size()];
     for (int i = 0; i < getters.length; i++) {
       getters[i] = getter(read.asStruct(), output.get(i).fieldId());
+      conversions[i] = columns.conversion(i);
     }
   }
 
@@ -26,7 +33,7 @@ final class FlattenFields implements MapFunction<RowData, RowData> {
   public RowData map(RowData row) {
     GenericRowData flat = new GenericRowData(row.getRowKind(), getters.length);
     for (int i = 0; i < getters.length; i++) {
-      flat.setField(i, getters[i].getFieldOrNull(row));
+      flat.setField(i, conversions[i].apply(getters[i].getFieldOrNull(row)));
     }
     return flat;
   }

@@ -122,6 +122,7 @@ public final class FrazilTableSource
     aggregateType = (RowType) producedType.getLogicalType();
     if (filters.isEmpty()
         && limit == NO_LIMIT
+        && columns.isAsStored()
         && groupingSets.stream().allMatch(keys -> keys.length == 0)
         && snapshots instanceof SnapshotChoice.Whole whole) {
       aggregates = MetadataAggregates.compute(source, whole.snapshot(), columns.physical(), calls);

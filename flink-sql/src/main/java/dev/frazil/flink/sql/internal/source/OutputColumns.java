@@ -7,14 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Column;
-import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.MapType;
-import org.apache.flink.table.types.logical.MultisetType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -25,54 +22,100 @@ import org.apache.iceberg.types.Types;
  * The Iceberg field behind each column that a scan hands to Flink.
  *
  * @param physical fields of the table's current schema, at any depth within structs
+ * @param declared the type that Flink expects of each physical field
  */
 record OutputColumns(
-    Schema schema, List<Types.NestedField> physical, List<Types.NestedField> metadata) {
-  /** Returns all physical columns. A compiled plan may declare some that have changed since. */
+    String tableName,
+    Schema schema,
+    List<Types.NestedField> physical,
+    List<LogicalType> declared,
+    List<Types.NestedField> metadata) {
+  /** Returns all physical columns. A compiled plan or a connector table may declare others. */
   static OutputColumns of(PlannedTable source) {
     Schema schema = source.table().schema();
     List<Types.NestedField> fields = new ArrayList<>();
+    List<LogicalType> types = new ArrayList<>();
     for (Column column : source.declared().getColumns()) {
       if (column.isPhysical()) {
         Types.NestedField field = schema.asStruct().field(column.getName());
-        if (field == null
-            || !fits(FlinkTypes.toFlink(field), column.getDataType().getLogicalType())) {
+        LogicalType type = column.getDataType().getLogicalType();
+        if (field == null || !fits(field, type)) {
           throw new ValidationException(
-              "Table %s no longer has the column %s. Plan the statement again."
-                  .formatted(source.name(), column.asSummaryString()));
+              "Table %s no longer has the column %s, or never had it. It has %s. Declare the column as it is, or plan the statement again."
+                  .formatted(
+                      source.name(),
+                      column.asSummaryString(),
+                      field == null
+                          ? schema.columns().stream().map(Types.NestedField::name).toList()
+                          : FlinkTypes.toFlink(field).asSummaryString()));
         }
         fields.add(field);
+        types.add(type);
       }
     }
-    return new OutputColumns(schema, fields, List.of());
+    return new OutputColumns(source.name(), schema, fields, types, List.of());
   }
 
-  private static boolean fits(LogicalType stored, LogicalType declared) {
-    return LogicalTypeCasts.supportsAvoidingCast(
-        stored,
-        declared instanceof MultisetType multiset
-            ? new MapType(multiset.getElementType(), new IntType())
-            : declared);
+  private static boolean fits(Types.NestedField field, LogicalType declared) {
+    try {
+      DeclaredValues.conversion(FlinkTypes.toFlink(field), declared, field.name());
+      return true;
+    } catch (IllegalArgumentException mismatch) {
+      return false;
+    }
   }
 
   OutputColumns project(int[][] paths) {
-    return new OutputColumns(schema, Arrays.stream(paths).map(this::fieldAt).toList(), metadata);
+    return new OutputColumns(
+        tableName,
+        schema,
+        Arrays.stream(paths).map(this::fieldAt).toList(),
+        Arrays.stream(paths).map(this::declaredAt).toList(),
+        metadata);
   }
 
   OutputColumns withMetadata(Table table, List<String> keys) {
     return new OutputColumns(
+        tableName,
         schema,
         physical,
+        declared,
         keys.stream().map(key -> MetadataColumns.metadataColumn(table, key)).toList());
+  }
+
+  /** Returns how the stored values of one of {@link #all} become the declared ones. */
+  DeclaredValues.Conversion conversion(int position) {
+    if (position >= physical.size()) {
+      return DeclaredValues.NONE;
+    }
+    Types.NestedField field = physical.get(position);
+    return DeclaredValues.conversion(
+        FlinkTypes.toFlink(field),
+        declared.get(position),
+        "Column %s of table %s".formatted(schema.findColumnName(field.fieldId()), tableName));
+  }
+
+  /** Returns whether Flink sees every value as it is stored. */
+  boolean isAsStored() {
+    return IntStream.range(0, physical.size())
+        .allMatch(position -> conversion(position).equals(DeclaredValues.NONE));
+  }
+
+  /** Returns the type of each of {@link #all} in the rows that Flink gets. */
+  LogicalType[] types() {
+    return Stream.concat(declared.stream(), metadata.stream().map(FlinkTypes::toFlink))
+        .map(type -> type.copy(true))
+        .toArray(LogicalType[]::new);
   }
 
   List<Types.NestedField> all() {
     return Stream.concat(physical.stream(), metadata.stream()).toList();
   }
 
-  /** Returns whether rows of {@link #projection} are what Flink expects, with nothing to unnest. */
+  /** Returns whether rows of {@link #projection} are what Flink expects, as they are. */
   boolean isFlat() {
-    return ids().size() == physical.size()
+    return isAsStored()
+        && ids().size() == physical.size()
         && physical.stream().allMatch(field -> schema.asStruct().field(field.fieldId()) != null);
   }
 
@@ -86,6 +129,14 @@ record OutputColumns(
 
   private Set<Integer> ids() {
     return physical.stream().map(Types.NestedField::fieldId).collect(Collectors.toSet());
+  }
+
+  private LogicalType declaredAt(int[] path) {
+    LogicalType type = declared.get(path[0]);
+    for (int depth = 1; depth < path.length; depth++) {
+      type = type.getChildren().get(path[depth]);
+    }
+    return type;
   }
 
   private Types.NestedField fieldAt(int[] path) {

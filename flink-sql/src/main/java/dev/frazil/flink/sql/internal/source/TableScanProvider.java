@@ -1,7 +1,6 @@
 package dev.frazil.flink.sql.internal.source;
 
 import dev.frazil.flink.internal.options.ReadOptions;
-import dev.frazil.flink.internal.types.FlinkTypes;
 import dev.frazil.flink.source.FrazilSource;
 import dev.frazil.flink.source.internal.ScanSource;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
@@ -14,7 +13,6 @@ import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.source.DataStreamScanProvider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +49,9 @@ record TableScanProvider(
     }
     // The planner gives a uid to the last operator only.
     provider.generateUid("frazil-source").ifPresent(rows::uid);
-    LogicalType[] types =
-        columns.all().stream()
-            .map(field -> FlinkTypes.toFlink(field).copy(true))
-            .toArray(LogicalType[]::new);
     DataStream<RowData> flat =
-        rows.map(new FlattenFields(projection, columns.all()), InternalTypeInfo.ofFields(types));
+        rows.map(
+            new FlattenFields(projection, columns), InternalTypeInfo.ofFields(columns.types()));
     flat.getTransformation()
         .setParallelism(rows.getParallelism(), rows.getTransformation().isParallelismConfigured());
     return flat;
