@@ -3,7 +3,6 @@ package dev.frazil.flink.sink.internal;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.tables.OpenTable;
-import dev.frazil.flink.sink.internal.commit.TableChange;
 import dev.frazil.flink.sink.internal.precommit.JobShape;
 import dev.frazil.flink.sink.internal.shuffle.Parallelism;
 import java.io.IOException;
@@ -34,7 +33,7 @@ public final class SinkTopology {
   private static DataStreamSink<RowData> attach(
       DataStream<RowData> rows, SinkPlanner planner, Options options) throws IOException {
     TwoPhaseSink sink = planner.sink(rows.getType());
-    if (!(sink.commits().change() instanceof TableChange.Append) && !JobShape.of(rows).bounded()) {
+    if (!sink.commits().change().commitsAtBarriers() && !JobShape.of(rows).bounded()) {
       throw new IllegalArgumentException(
           "Cannot overwrite table %s from an unbounded input, since an overwrite commits at its end"
               .formatted(sink.target().name()));

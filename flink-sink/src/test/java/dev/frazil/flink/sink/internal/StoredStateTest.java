@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.frazil.flink.sink.internal.commit.CommitId;
 import dev.frazil.flink.sink.internal.commit.PendingCommit;
 import dev.frazil.flink.sink.internal.commit.PendingCommitSerializer;
+import dev.frazil.flink.sink.internal.commit.StagedFile;
 import dev.frazil.flink.sink.internal.commit.TableChange;
 import dev.frazil.flink.sink.internal.precommit.PreCommitState;
 import dev.frazil.flink.sink.internal.precommit.PreCommitStateSerializer;
@@ -26,6 +27,10 @@ class StoredStateTest {
       new TableIdentity("0b7f6a52-3c1d-4e8f-9a10-2b3c4d5e6f70", "lake.db.événements");
   private static final CommitId ID =
       new CommitId(UUID.fromString("f0e1d2c3-b4a5-4697-8879-6a5b4c3d2e1f"), 42, 1_700_000_000_000L);
+  private static final List<StagedFile> ATTACHMENTS =
+      List.of(
+          new StagedFile("s3://lake/events/metadata/frazil-staged-2.keys", 5_000_000_000L),
+          new StagedFile("s3://lake/events/metadata/frazil-staged-3.keys", 70));
 
   /** Returns the fixture's content, and that content after a trip through today's version. */
   private static <T> List<T> read(SimpleVersionedSerializer<T> serializer, String fixture)
@@ -77,6 +82,35 @@ class StoredStateTest {
       checkManifests(state.held());
       assertThat(state)
           .isEqualTo(new PreCommitState(TABLE, 1_699_999_999_999L, state.held(), true));
+    }
+  }
+
+  @Test
+  void pendingCommitOfVersion2() throws IOException {
+    for (PendingCommit commit :
+        read(new PendingCommitSerializer(), "pending-commit-v2-append.bin")) {
+      checkManifests(commit.manifests());
+      assertThat(commit)
+          .isEqualTo(
+              new PendingCommit(
+                  TABLE,
+                  "audit",
+                  ID,
+                  new TableChange.Append(),
+                  Map.of("team", "données"),
+                  commit.manifests(),
+                  ATTACHMENTS,
+                  true));
+    }
+  }
+
+  @Test
+  void preCommitStateOfVersion2() throws IOException {
+    for (PreCommitState state : read(new PreCommitStateSerializer(), "pre-commit-v2.bin")) {
+      checkManifests(state.held());
+      assertThat(state)
+          .isEqualTo(
+              new PreCommitState(TABLE, 1_699_999_999_999L, state.held(), ATTACHMENTS, true));
     }
   }
 

@@ -6,7 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.Tasks;
@@ -14,17 +18,22 @@ import org.apache.iceberg.util.Tasks;
 /**
  * The files of a pending commit.
  *
- * @param missing the locations of its staged manifests and data files that are gone
+ * @param missing the locations of its staged, data and delete files that are gone
  */
-record CommitFiles(List<DataFile> present, List<String> missing) {
-  /** Asks storage for each data file only if the commit is old, since that costs a request each. */
+record CommitFiles(List<DataFile> data, List<DeleteFile> deletes, List<String> missing) {
+  /** Asks storage for each file only if the commit is old, since that costs a request each. */
   static CommitFiles read(OpenTable open, PendingCommit commit, boolean isOld) throws IOException {
     FileIO io = open.table().io();
-    List<DataFile> files = new ArrayList<>();
+    List<DataFile> data = new ArrayList<>();
+    List<DeleteFile> deletes = new ArrayList<>();
     List<String> missing = new ArrayList<>();
     for (ManifestFile manifest : commit.manifests()) {
       try {
-        files.addAll(StagedManifests.read(open.table(), manifest));
+        if (manifest.content() == ManifestContent.DATA) {
+          data.addAll(StagedManifests.read(open.table(), manifest));
+        } else {
+          deletes.addAll(StagedManifests.readDeletes(open.table(), manifest));
+        }
       } catch (IOException | RuntimeException e) {
         if (io.newInputFile(manifest.path()).exists()) {
           throw e;
@@ -34,7 +43,10 @@ record CommitFiles(List<DataFile> present, List<String> missing) {
     }
     if (isOld) {
       Set<String> gone = ConcurrentHashMap.newKeySet();
-      Tasks.foreach(files.stream().map(DataFile::location))
+      Tasks.foreach(
+              Stream.concat(
+                  Stream.concat(data.stream(), deletes.stream()).map(ContentFile::location),
+                  commit.attachments().stream().map(StagedFile::location)))
           .executeWith(open.planningPool())
           .stopOnFailure()
           .throwFailureWhenFinished()
@@ -44,9 +56,10 @@ record CommitFiles(List<DataFile> present, List<String> missing) {
                   gone.add(location);
                 }
               });
-      files.removeIf(file -> gone.contains(file.location()));
+      data.removeIf(file -> gone.contains(file.location()));
+      deletes.removeIf(file -> gone.contains(file.location()));
       missing.addAll(gone);
     }
-    return new CommitFiles(files, missing);
+    return new CommitFiles(data, deletes, missing);
   }
 }

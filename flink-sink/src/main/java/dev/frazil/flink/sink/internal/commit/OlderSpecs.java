@@ -34,10 +34,8 @@ final class OlderSpecs {
   private OlderSpecs() {}
 
   /** Throws if a file of another spec may hold rows of the new files' partitions. */
-  static void refuseOverlap(Table table, String branch, List<DataFile> files) throws IOException {
-    // A new branch starts from the main one.
-    Snapshot head =
-        table.refs().containsKey(branch) ? table.snapshot(branch) : table.currentSnapshot();
+  static void refuseOverlap(Table table, @Nullable Snapshot head, List<DataFile> files)
+      throws IOException {
     if (head == null) {
       return;
     }

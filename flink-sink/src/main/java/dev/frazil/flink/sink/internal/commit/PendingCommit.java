@@ -10,6 +10,7 @@ import org.apache.iceberg.ManifestFile;
  *
  * @param summary the entries to add to the snapshot's summary
  * @param manifests the staged manifests that list its files
+ * @param attachments what else its change needs, in the order in which it arrived
  * @param holdsRestoredFiles whether some files date from before a restore, and so may be gone
  */
 public record PendingCommit(
@@ -19,7 +20,19 @@ public record PendingCommit(
     TableChange change,
     Map<String, String> summary,
     List<ManifestFile> manifests,
+    List<StagedFile> attachments,
     boolean holdsRestoredFiles) {
+  public PendingCommit(
+      TableIdentity table,
+      String branch,
+      CommitId id,
+      TableChange change,
+      Map<String, String> summary,
+      List<ManifestFile> manifests,
+      boolean holdsRestoredFiles) {
+    this(table, branch, id, change, summary, manifests, List.of(), holdsRestoredFiles);
+  }
+
   @Override
   public String toString() {
     return "the commit of %s to branch %s of table %s".formatted(id, branch, table.name());

@@ -4,9 +4,9 @@ import static org.apache.flink.types.StringValue.readString;
 import static org.apache.flink.types.StringValue.writeString;
 
 import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -14,12 +14,9 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/** Stores pending commits in checkpoints and savepoints. */
+/** Stores pending commits in checkpoints and savepoints. Version 1 had no attachments. */
 public final class PendingCommitSerializer implements SimpleVersionedSerializer<PendingCommit> {
-  private static final int VERSION = 1;
-  private static final byte APPEND = 0;
-  private static final byte REPLACE_WRITTEN_PARTITIONS = 1;
-  private static final byte REPLACE_MATCHING = 2;
+  private static final int VERSION = 2;
 
   @Override
   public int getVersion() {
@@ -35,13 +32,14 @@ public final class PendingCommitSerializer implements SimpleVersionedSerializer<
     out.writeLong(commit.id().run().getLeastSignificantBits());
     out.writeLong(commit.id().checkpoint());
     out.writeLong(commit.id().timeMillis());
-    writeChange(commit.change(), out);
+    TableChangeFormat.write(commit.change(), out);
     out.writeInt(commit.summary().size());
     for (Map.Entry<String, String> entry : new TreeMap<>(commit.summary()).entrySet()) {
       writeString(entry.getKey(), out);
       writeString(entry.getValue(), out);
     }
     StateFormat.writeManifests(commit.manifests(), out);
+    StateFormat.writeAttachments(commit.attachments(), out);
     out.writeBoolean(commit.holdsRestoredFiles());
     return out.getCopyOfBuffer();
   }
@@ -54,29 +52,11 @@ public final class PendingCommitSerializer implements SimpleVersionedSerializer<
         StateFormat.readTable(in),
         readString(in),
         new CommitId(new UUID(in.readLong(), in.readLong()), in.readLong(), in.readLong()),
-        readChange(in),
+        TableChangeFormat.read(in),
         readSummary(in),
         StateFormat.readManifests(in),
+        version == 1 ? List.of() : StateFormat.readAttachments(in),
         in.readBoolean());
-  }
-
-  private static void writeChange(TableChange change, DataOutput out) throws IOException {
-    if (change instanceof TableChange.ReplaceMatching matching) {
-      out.writeByte(REPLACE_MATCHING);
-      writeString(matching.filterJson(), out);
-    } else {
-      out.writeByte(change instanceof TableChange.Append ? APPEND : REPLACE_WRITTEN_PARTITIONS);
-    }
-  }
-
-  private static TableChange readChange(DataInput in) throws IOException {
-    byte kind = in.readByte();
-    return switch (kind) {
-      case APPEND -> new TableChange.Append();
-      case REPLACE_WRITTEN_PARTITIONS -> new TableChange.ReplaceWrittenPartitions();
-      case REPLACE_MATCHING -> new TableChange.ReplaceMatching(readString(in));
-      default -> throw new IOException("A pending commit is of the unknown kind " + kind);
-    };
   }
 
   private static Map<String, String> readSummary(DataInput in) throws IOException {

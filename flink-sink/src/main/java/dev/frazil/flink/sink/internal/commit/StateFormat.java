@@ -15,7 +15,7 @@ public final class StateFormat {
   private StateFormat() {}
 
   public static void checkVersion(String what, int found, int known) throws IOException {
-    if (found != known) {
+    if (found < 1 || found > known) {
       throw new IOException(
           ("The sink's %s has version %d, but this release of Frazil reads up to version %d."
                   + " Restore with the release that wrote it, or a later one.")
@@ -51,5 +51,21 @@ public final class StateFormat {
       manifests.add(ManifestFiles.decode(bytes));
     }
     return manifests;
+  }
+
+  public static void writeAttachments(List<StagedFile> files, DataOutput out) throws IOException {
+    out.writeInt(files.size());
+    for (StagedFile file : files) {
+      StringValue.writeString(file.location(), out);
+      out.writeLong(file.lengthBytes());
+    }
+  }
+
+  public static List<StagedFile> readAttachments(DataInput in) throws IOException {
+    List<StagedFile> files = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      files.add(new StagedFile(StringValue.readString(in), in.readLong()));
+    }
+    return files;
   }
 }

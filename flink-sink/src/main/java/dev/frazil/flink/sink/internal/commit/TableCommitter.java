@@ -14,22 +14,25 @@ import dev.frazil.flink.internal.options.WriteOptions.OnMissingFiles;
 import dev.frazil.flink.internal.options.WriteOptions.OnUnknownCommit;
 import dev.frazil.flink.internal.tables.GuardedOperations;
 import dev.frazil.flink.internal.tables.OpenTable;
+import dev.frazil.flink.sink.internal.table.Branches;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableHandle;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.util.EnvironmentInformation;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.EnvironmentContext;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.Tasks;
@@ -52,6 +55,11 @@ public final class TableCommitter implements Committer<PendingCommit> {
 
   /** Ends a commit that has nothing left to do. */
   private static final class Settled extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** Ends an attempt whose head is no longer the branch's. Iceberg then removes its manifests. */
+  private static final class HeadMoved extends RuntimeException implements CleanableFailure {
     private static final long serialVersionUID = 1L;
   }
 
@@ -83,18 +91,16 @@ public final class TableCommitter implements Committer<PendingCommit> {
     TableOperations operations = ((HasTableOperations) open.table()).operations();
     boolean isNew = !isSettled(commit, operations.refresh());
     if (isNew) {
-      List<DataFile> files = List.of();
       try {
-        files = files(open, operations, commit);
-        land(open, operations, commit, files);
+        land(input(open, operations, commit), operations);
       } catch (Settled e) {
         LOG.info("An attempt at {} turned out to have landed", commit);
       }
-      metrics.committed(files, System.nanoTime() - start);
+      metrics.committed(System.nanoTime() - start);
     } else {
       LOG.info("Passing over {}, which is settled", commit);
     }
-    StagedManifests.delete(open.table(), commit.manifests());
+    StagedManifests.delete(open.table(), commit);
     return isNew;
   }
 
@@ -126,14 +132,19 @@ public final class TableCommitter implements Committer<PendingCommit> {
     }
   }
 
-  private List<DataFile> files(OpenTable open, TableOperations operations, PendingCommit commit)
+  private CommitInput input(OpenTable open, TableOperations operations, PendingCommit commit)
       throws IOException {
     boolean isOld = commit.holdsRestoredFiles() || commit.id().checkpoint() <= restoredCheckpoint;
     CommitFiles files = CommitFiles.read(open, commit, isOld);
     List<String> missing = files.missing();
-    if (missing.isEmpty()) {
-      return files.present();
+    if (!missing.isEmpty()) {
+      decideMissing(operations, commit, missing);
     }
+    return new CommitInput(open, commit, files.data(), files.deletes(), !missing.isEmpty());
+  }
+
+  private void decideMissing(
+      TableOperations operations, PendingCommit commit, List<String> missing) {
     // A committer from before the failover may just have landed it and cleaned up.
     guard(commit, operations.refresh());
     String problem =
@@ -147,18 +158,13 @@ public final class TableCommitter implements Committer<PendingCommit> {
               .formatted(problem, WriteOptions.ON_MISSING_FILES.key()));
     }
     LOG.warn("{} Going on without their rows: {}", problem, missing);
-    return files.present();
   }
 
   /** Iceberg retries conflicts. An unknown outcome is retried here, which the guard makes safe. */
-  private void land(
-      OpenTable open, TableOperations operations, PendingCommit commit, List<DataFile> files)
-      throws IOException {
+  private void land(CommitInput input, TableOperations operations) throws IOException {
+    PendingCommit commit = input.commit();
     TableMetadata table = operations.current();
-    try {
-      if (commit.change() instanceof TableChange.ReplaceWrittenPartitions) {
-        OlderSpecs.refuseOverlap(open.table(), commit.branch(), files);
-      }
+    try (Landing landing = commit.change().begin(input)) {
       Tasks.foreach(commit)
           .retry(table.propertyAsInt(COMMIT_NUM_RETRIES, COMMIT_NUM_RETRIES_DEFAULT))
           .exponentialBackoff(
@@ -167,20 +173,57 @@ public final class TableCommitter implements Committer<PendingCommit> {
               table.propertyAsInt(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT),
               2.0)
           .onlyRetryOn(CommitStateUnknownException.class)
-          .run(pending -> prepare(open, pending, files).commit());
+          .run(pending -> landOnSomeHead(input, landing, operations), IOException.class);
     } catch (ValidationException e) {
       throw new IllegalStateException(
           "The table refuses %s, and is unchanged: %s".formatted(commit, e.getMessage()), e);
     }
   }
 
-  private SnapshotUpdate<?> prepare(OpenTable open, PendingCommit commit, List<DataFile> files) {
+  /** Each lost race is another writer's progress, so only the time for them is limited. */
+  private void landOnSomeHead(CommitInput input, Landing landing, TableOperations operations)
+      throws IOException {
+    long start = System.nanoTime();
+    while (true) {
+      TableMetadata base = landing.dependsOnHead() ? operations.refresh() : operations.current();
+      guard(input.commit(), base);
+      try {
+        prepare(input, landing, base).commit();
+        return;
+      } catch (HeadMoved e) {
+        landing.discard();
+        if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)
+            > base.propertyAsLong(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT)) {
+          throw new IllegalStateException(
+              "Cannot land %s within %s, since other writers keep getting in first."
+                  .formatted(input.commit(), COMMIT_TOTAL_RETRY_TIME_MS),
+              e);
+        }
+        LOG.info("Another writer got in before {}. Trying again on its snapshot", input.commit());
+      }
+    }
+  }
+
+  private SnapshotUpdate<?> prepare(CommitInput input, Landing landing, TableMetadata base)
+      throws IOException {
+    OpenTable open = input.open();
+    PendingCommit commit = input.commit();
+    Snapshot head = Branches.head(base, commit.branch());
     Table guarded =
         GuardedOperations.over(
             open.table(),
-            base -> guard(commit, base),
-            updated -> new Ledger(updated).with(commit.id(), policy.retainedRuns()));
-    SnapshotUpdate<?> update = commit.change().prepare(guarded, files);
+            now -> {
+              guard(commit, now);
+              if (landing.dependsOnHead()
+                  && Branches.idOf(Branches.head(now, commit.branch())) != Branches.idOf(head)) {
+                throw new HeadMoved();
+              }
+            },
+            updated -> {
+              metrics.attempting(input.dataFiles(), Branches.head(updated, commit.branch()));
+              return new Ledger(updated).with(commit.id(), policy.retainedRuns());
+            });
+    SnapshotUpdate<?> update = landing.prepare(guarded, base, head);
     update.toBranch(commit.branch());
     update.scanManifestsWith(open.planningPool());
     update.writeManifestsWith(open.planningPool(), target.access().planningThreads());

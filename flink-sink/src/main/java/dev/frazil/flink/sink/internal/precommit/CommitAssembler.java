@@ -1,9 +1,9 @@
 package dev.frazil.flink.sink.internal.precommit;
 
 import dev.frazil.flink.sink.internal.commit.PendingCommit;
+import dev.frazil.flink.sink.internal.commit.StagedFile;
 import dev.frazil.flink.sink.internal.commit.StagedManifests;
 import dev.frazil.flink.sink.internal.commit.SummaryKeys;
-import dev.frazil.flink.sink.internal.commit.TableChange;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableHandle;
 import dev.frazil.flink.sink.internal.write.WrittenFiles;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 
 /** Decides when there is a commit, and what is in it. */
@@ -25,7 +26,9 @@ public final class CommitAssembler implements Closeable {
   private final Map<String, String> jobSummary;
   private final TableHandle handle;
   private final List<DataFile> files = new ArrayList<>();
+  private final List<DeleteFile> deleteFiles = new ArrayList<>();
   private final List<ManifestFile> staged;
+  private final List<StagedFile> attachments;
   private boolean holdsRestoredFiles;
   private boolean ended;
   private long watermark;
@@ -44,13 +47,20 @@ public final class CommitAssembler implements Closeable {
     this.jobSummary = jobSummary;
     this.handle = new TableHandle(target);
     this.staged = new ArrayList<>(state.held());
-    this.holdsRestoredFiles = !staged.isEmpty();
+    this.attachments = new ArrayList<>(state.heldAttachments());
+    this.holdsRestoredFiles = !isEmpty();
     this.ended = state.ended();
     this.watermark = state.watermark();
   }
 
   public void add(WrittenFiles written) {
     files.addAll(written.dataFiles());
+    deleteFiles.addAll(written.deleteFiles());
+    attachments.addAll(written.attachments());
+  }
+
+  private boolean isEmpty() {
+    return staged.isEmpty() && attachments.isEmpty();
   }
 
   public void advanceWatermark(long millis) {
@@ -64,10 +74,10 @@ public final class CommitAssembler implements Closeable {
     stage();
     // Half an overwrite must not show. And a job without checkpoints, which sees barriers for
     // savepoints, starts over after a failure and would repeat what it had committed.
-    if (run instanceof Run.Whole || !(plan.change() instanceof TableChange.Append)) {
+    if (run instanceof Run.Whole || !plan.change().commitsAtBarriers()) {
       return Optional.empty();
     }
-    if (staged.isEmpty() && ++emptyCheckpoints < plan.emptyCommitPeriod()) {
+    if (isEmpty() && ++emptyCheckpoints < plan.emptyCommitPeriod()) {
       return Optional.empty();
     }
     return Optional.of(take(checkpoint));
@@ -76,14 +86,15 @@ public final class CommitAssembler implements Closeable {
   public Optional<PendingCommit> atEndOfInput(long checkpoint) throws IOException {
     stage();
     // A job restored from its final checkpoint ends again, and must not wipe what it wrote.
-    boolean clears = plan.change() instanceof TableChange.ReplaceMatching && !ended;
+    boolean clears = plan.change().commitsWithoutFiles() && !ended;
     ended = true;
-    return staged.isEmpty() && !clears ? Optional.empty() : Optional.of(take(checkpoint));
+    return isEmpty() && !clears ? Optional.empty() : Optional.of(take(checkpoint));
   }
 
   /** Returns the state, which is complete after {@link #atBarrier} or {@link #atEndOfInput}. */
   public PreCommitState state() {
-    return new PreCommitState(target.identity(), watermark, List.copyOf(staged), ended);
+    return new PreCommitState(
+        target.identity(), watermark, List.copyOf(staged), List.copyOf(attachments), ended);
   }
 
   private void stage() throws IOException {
@@ -92,6 +103,12 @@ public final class CommitAssembler implements Closeable {
           StagedManifests.write(
               handle.openFresh().table(), plan.stagingFolder(), plan.spec(), files));
       files.clear();
+    }
+    if (!deleteFiles.isEmpty()) {
+      staged.add(
+          StagedManifests.writeDeletes(
+              handle.openFresh().table(), plan.stagingFolder(), plan.spec(), deleteFiles));
+      deleteFiles.clear();
     }
   }
 
@@ -109,8 +126,10 @@ public final class CommitAssembler implements Closeable {
             plan.change(),
             summary,
             List.copyOf(staged),
+            List.copyOf(attachments),
             holdsRestoredFiles);
     staged.clear();
+    attachments.clear();
     holdsRestoredFiles = false;
     emptyCheckpoints = 0;
     return commit;
