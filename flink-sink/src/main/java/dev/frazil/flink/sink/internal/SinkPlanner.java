@@ -59,7 +59,7 @@ final class SinkPlanner {
     refuseUnsupported();
     return new TwoPhaseSink(
         new SinkTarget(
-            request.access(),
+            request.access().pinnedTo(table),
             TableIdentity.of(table),
             options.find(WriteOptions.TABLE_REFRESH_INTERVAL).orElse(null)),
         writers(streamType),

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The table that the sink was planned for.
  *
+ * @param access pinned to that table
  * @param reloadInterval how long a task may keep the table and its FileIO; null is for ever
  */
 public record SinkTarget(

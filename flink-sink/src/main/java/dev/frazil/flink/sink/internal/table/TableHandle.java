@@ -4,7 +4,6 @@ import dev.frazil.flink.internal.tables.OpenTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One task's hold on the table. It loads the table on first use, and again after a close. */
@@ -19,7 +18,7 @@ public final class TableHandle implements Closeable {
 
   public OpenTable open() {
     if (open == null) {
-      open = load();
+      open = target.access().open();
       loadedNanos = System.nanoTime();
     }
     return open;
@@ -38,19 +37,6 @@ public final class TableHandle implements Closeable {
     return open != null
         && interval != null
         && Duration.ofNanos(System.nanoTime() - loadedNanos).compareTo(interval) >= 0;
-  }
-
-  private OpenTable load() {
-    OpenTable loaded = target.access().open();
-    TableIdentity found = TableIdentity.of(loaded.table());
-    if (!found.isSameTable(target.identity())) {
-      IOUtils.closeQuietly(loaded);
-      throw new IllegalStateException(
-          ("The job was built for table %s, but that name now stands for table %s. Submit the job"
-                  + " again to write to the new table.")
-              .formatted(target.identity(), found));
-    }
-    return loaded;
   }
 
   @Override

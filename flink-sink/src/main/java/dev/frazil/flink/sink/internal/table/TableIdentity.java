@@ -16,7 +16,7 @@ public record TableIdentity(String uuid, String name) implements Serializable {
     return new TableIdentity(Objects.requireNonNullElse(uuid, ""), table.name());
   }
 
-  boolean isSameTable(TableIdentity other) {
+  private boolean isSameTable(TableIdentity other) {
     return uuid.isEmpty() || other.uuid.isEmpty() || uuid.equals(other.uuid);
   }
 
