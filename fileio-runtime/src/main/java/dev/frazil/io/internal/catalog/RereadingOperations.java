@@ -5,9 +5,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * before they read it, so if that read fails they take the older metadata for the newest, and the
  * next commit erases what came between.
  */
-final class RereadingOperations implements TableOperations {
+final class RereadingOperations extends ForwardingOperations {
   private final Supplier<TableOperations> opener;
   private volatile TableOperations operations;
   private @Nullable TableMetadata last;
@@ -59,43 +57,13 @@ final class RereadingOperations implements TableOperations {
   }
 
   @Override
-  public void commit(TableMetadata base, TableMetadata metadata) {
-    operations.commit(base, metadata);
-  }
-
-  @Override
-  public FileIO io() {
-    return operations.io();
-  }
-
-  @Override
-  public TableOperations temp(TableMetadata uncommitted) {
-    return operations.temp(uncommitted);
-  }
-
-  @Override
-  public EncryptionManager encryption() {
-    return operations.encryption();
-  }
-
-  @Override
-  public String metadataFileLocation(String fileName) {
-    return operations.metadataFileLocation(fileName);
+  protected TableOperations delegate() {
+    return operations;
   }
 
   @Override
   public LocationProvider locationProvider() {
     TableMetadata metadata = current();
     return LocationProviders.locationsFor(metadata.location(), metadata.properties());
-  }
-
-  @Override
-  public long newSnapshotId() {
-    return operations.newSnapshotId();
-  }
-
-  @Override
-  public boolean requireStrictCleanup() {
-    return operations.requireStrictCleanup();
   }
 }

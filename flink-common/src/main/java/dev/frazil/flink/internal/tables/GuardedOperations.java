@@ -1,5 +1,6 @@
 package dev.frazil.flink.internal.tables;
 
+import dev.frazil.io.internal.catalog.ForwardingOperations;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTable;
@@ -7,10 +8,7 @@ import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.metrics.LoggingMetricsReporter;
 
 /**
@@ -18,7 +16,7 @@ import org.apache.iceberg.metrics.LoggingMetricsReporter;
  * it got, so the guard sees the base of every attempt, and the stamp goes into the same atomic swap
  * as the snapshot.
  */
-public final class GuardedOperations implements TableOperations {
+public final class GuardedOperations extends ForwardingOperations {
   private final TableOperations delegate;
   private final Consumer<TableMetadata> guard;
   private final UnaryOperator<TableMetadata> stamp;
@@ -72,33 +70,14 @@ public final class GuardedOperations implements TableOperations {
     return true;
   }
 
+  /** A transaction's temporary operations must not slip past the guard. */
   @Override
-  public TableMetadata current() {
-    return delegate.current();
+  public TableOperations temp(TableMetadata uncommitted) {
+    return this;
   }
 
   @Override
-  public FileIO io() {
-    return delegate.io();
-  }
-
-  @Override
-  public EncryptionManager encryption() {
-    return delegate.encryption();
-  }
-
-  @Override
-  public String metadataFileLocation(String fileName) {
-    return delegate.metadataFileLocation(fileName);
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return delegate.locationProvider();
-  }
-
-  @Override
-  public long newSnapshotId() {
-    return delegate.newSnapshotId();
+  protected TableOperations delegate() {
+    return delegate;
   }
 }
