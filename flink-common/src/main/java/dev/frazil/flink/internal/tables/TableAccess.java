@@ -56,11 +56,12 @@ public record TableAccess(
     IoRuntime runtime =
         runtimeFactory == null ? IoRuntime.shared(settings) : runtimeFactory.create(settings);
     OpenTable open = OpenTable.load(address, runtime, planningThreads);
-    if (!uuid.isEmpty() && !uuid.equals(uuidOf(open.table()))) {
+    String found = uuidOf(open.table());
+    if (!uuid.isEmpty() && !uuid.equals(found)) {
       IOUtils.closeQuietly(open);
       throw new IllegalStateException(
-          "Table %s was dropped and made again after this job was built. Submit the job again."
-              .formatted(address));
+          "Table %s was dropped and made again after this job was built: its UUID was %s and is now %s. Submit the job again."
+              .formatted(address, uuid, found));
     }
     return open;
   }
