@@ -18,7 +18,7 @@ import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
 import org.apache.flink.table.data.RowData;
 
 /** {@code INSERT INTO} and {@code INSERT OVERWRITE}, through {@link FrazilSink}. */
-public final class FrazilTableSink
+public class FrazilTableSink
     implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning, SupportsBucketing {
   private final PlannedTable target;
   private final SinkNames names;
