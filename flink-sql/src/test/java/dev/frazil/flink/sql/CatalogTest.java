@@ -157,8 +157,6 @@ class CatalogTest extends SqlTestBase {
       value = {
         "CREATE VIEW v AS SELECT 1 | TEMPORARY view",
         "CREATE FUNCTION f AS 'a.B' | TEMPORARY function",
-        "SELECT * FROM `t$snapshots` | metadata tables",
-        "SELECT * FROM t FOR SYSTEM_TIME AS OF TIMESTAMP '2024-01-01 00:00:00' | 'as-of-timestamp'='1704067200000'",
         "ALTER TABLE t DROP PARTITION (id = 1) | single partitions",
         "DELETE FROM t | SupportsRowLevelDelete",
         "TRUNCATE TABLE t | SupportsTruncate"

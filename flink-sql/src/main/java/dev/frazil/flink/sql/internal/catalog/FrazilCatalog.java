@@ -3,6 +3,8 @@ package dev.frazil.flink.sql.internal.catalog;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.sql.internal.metadata.DerivedName;
+import dev.frazil.flink.sql.internal.metadata.TimeTravel;
 import dev.frazil.flink.sql.internal.table.FrazilTableFactory;
 import dev.frazil.flink.sql.internal.table.LoadedTable;
 import java.io.IOException;
@@ -26,7 +28,6 @@ import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.catalog.exceptions.TableNotPartitionedException;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.factories.Factory;
-import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -148,6 +149,12 @@ final class FrazilCatalog extends TablesOnlyCatalog {
   }
 
   @Override
+  public CatalogBaseTable getTable(ObjectPath path, long epochMillis)
+      throws TableNotExistException {
+    return TimeTravel.of(getName(), path, load(path), epochMillis, TableDescription::of);
+  }
+
+  @Override
   public boolean tableExists(ObjectPath path) {
     try {
       load(path);
@@ -191,6 +198,7 @@ final class FrazilCatalog extends TablesOnlyCatalog {
     }
     Table table = load(path);
     try {
+      DerivedName.refuseChange(table);
       TableAlteration.commit(table, asTable(definition), changes);
     } catch (RuntimeException e) {
       throw failure("alter", path, e);
@@ -254,11 +262,6 @@ final class FrazilCatalog extends TablesOnlyCatalog {
     try {
       return catalog().load(path);
     } catch (NoSuchTableException | NoSuchNamespaceException e) {
-      String name = path.getObjectName();
-      int dollar = name.lastIndexOf('$');
-      if (dollar > 0 && MetadataTableType.from(name.substring(dollar + 1)) != null) {
-        throw unsupported("metadata tables such as " + name, "Read them with Iceberg's Java API.");
-      }
       throw new TableNotExistException(getName(), path, e);
     }
   }

@@ -4,6 +4,7 @@ import dev.frazil.flink.CatalogLoader;
 import dev.frazil.flink.TableLoader;
 import dev.frazil.flink.internal.options.IoOptions;
 import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.io.IoRuntime;
 import java.io.Closeable;
 import java.io.IOException;
@@ -67,11 +68,20 @@ final class OpenCatalog implements Closeable {
   }
 
   /**
-   * Returns a table as it is now.
+   * Returns a table as it is now. A name that no table has may be a {@link DerivedName}.
    *
    * @throws NoSuchTableException if there is none
    */
   Table load(ObjectPath path) {
+    try {
+      return loadStored(path);
+    } catch (NoSuchTableException e) {
+      DerivedName name = DerivedName.of(path).orElseThrow(() -> e);
+      return name.derivation().apply(loadStored(name.stored()));
+    }
+  }
+
+  private Table loadStored(ObjectPath path) {
     TableIdentifier identifier = identifier(path);
     Table table = tables.loadTable(identifier);
     if (!cached) {

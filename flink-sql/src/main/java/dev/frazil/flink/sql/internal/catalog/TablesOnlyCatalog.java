@@ -2,7 +2,6 @@ package dev.frazil.flink.sql.internal.catalog;
 
 import java.util.List;
 import org.apache.flink.table.catalog.AbstractCatalog;
-import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogFunction;
 import org.apache.flink.table.catalog.CatalogPartition;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
@@ -22,13 +21,6 @@ abstract class TablesOnlyCatalog extends AbstractCatalog {
   @Override
   public List<String> listViews(String database) {
     return List.of();
-  }
-
-  @Override
-  public CatalogBaseTable getTable(ObjectPath path, long epochMillis) {
-    throw unsupported(
-        "FOR SYSTEM_TIME AS OF",
-        "Use the hint OPTIONS('as-of-timestamp'='%d').".formatted(epochMillis));
   }
 
   @Override

@@ -15,10 +15,10 @@ import org.apache.iceberg.types.Types;
  * a field of a computed value. It then forgets the original and applies what the source hands back,
  * so the only way not to give wrong rows is to refuse.
  */
-final class GarbledFilters {
+public final class GarbledFilters {
   private GarbledFilters() {}
 
-  static void refuse(
+  public static void refuse(
       String table, List<ResolvedExpression> filters, List<Types.NestedField> input) {
     Deque<ResolvedExpression> pending = new ArrayDeque<>(filters);
     while (!pending.isEmpty()) {

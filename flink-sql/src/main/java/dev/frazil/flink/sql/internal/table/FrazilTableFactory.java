@@ -1,6 +1,8 @@
 package dev.frazil.flink.sql.internal.table;
 
 import dev.frazil.flink.internal.options.OptionUse;
+import dev.frazil.flink.sql.internal.metadata.DerivedName;
+import dev.frazil.flink.sql.internal.metadata.MetadataTableSource;
 import dev.frazil.flink.sql.internal.sink.FrazilTableSink;
 import dev.frazil.flink.sql.internal.sink.SinkNames;
 import dev.frazil.flink.sql.internal.source.FrazilTableSource;
@@ -12,6 +14,7 @@ import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.iceberg.BaseMetadataTable;
 
 /**
  * Makes the sources and sinks of one catalog's tables. It holds the catalog, so the catalog's
@@ -45,7 +48,10 @@ public final class FrazilTableFactory
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    return new FrazilTableSource(plan(context, OptionUse.READ));
+    PlannedTable source = plan(context, OptionUse.READ);
+    return source.table() instanceof BaseMetadataTable
+        ? MetadataTableSource.of(source)
+        : new FrazilTableSource(source);
   }
 
   @Override
@@ -66,9 +72,12 @@ public final class FrazilTableFactory
       use.check(table.hints());
     }
     LoadedTable loaded = tables.apply(context.getObjectIdentifier().toObjectPath());
+    if (use == OptionUse.WRITE) {
+      DerivedName.refuseChange(loaded.table());
+    }
     return new PlannedTable(
         context.getObjectIdentifier().asSummaryString(),
-        loaded.loader(),
+        DerivedName.storedLoader(loaded.table(), loaded.loader()),
         loaded.table(),
         context.getCatalogTable().getResolvedSchema(),
         use.among(context.getCatalogTable().getOptions()),
