@@ -20,12 +20,16 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Binder;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +49,8 @@ public final class FrazilMaintenance {
     private final TableLoader loader;
     private final Map<String, String> given = new HashMap<>();
     private @Nullable IoRuntimeFactory runtimeFactory;
+    private @Nullable Expression filter;
+    private @Nullable String uidSuffix;
 
     private Builder(StreamExecutionEnvironment env, TableLoader loader) {
       this.env = env;
@@ -62,6 +68,18 @@ public final class FrazilMaintenance {
       return this;
     }
 
+    /** Limits compaction to the files that may hold matching rows. It rewrites them whole. */
+    public Builder rewriteFilter(Expression rows) {
+      this.filter = rows;
+      return this;
+    }
+
+    /** Gives every operator a uid, for jobs that insist on one. It must be unique in the job. */
+    public Builder uidSuffix(String suffix) {
+      this.uidSuffix = suffix;
+      return this;
+    }
+
     /** Runs the IO on executors of your own. */
     public Builder ioRuntime(IoRuntimeFactory factory) {
       this.runtimeFactory = factory;
@@ -73,9 +91,10 @@ public final class FrazilMaintenance {
       MaintenancePlan plan = plan();
       if (plan.tasks().isEmpty()) {
         throw new IllegalArgumentException(
-            "No maintenance is turned on. Set %s, %s or %s to true."
+            "No maintenance is turned on. Set %s, %s, %s or %s to true."
                 .formatted(
                     MaintenanceOptions.REWRITE.key(),
+                    MaintenanceOptions.CONVERT.key(),
                     MaintenanceOptions.EXPIRE.key(),
                     MaintenanceOptions.ORPHANS.key()));
       }
@@ -84,12 +103,20 @@ public final class FrazilMaintenance {
       DataStream<Long> clock =
           env.fromSource(new Ticks(once), WatermarkStrategy.noWatermarks(), "Maintenance clock")
               .setParallelism(1);
+      identify(clock.getTransformation(), "clock");
       DataStream<byte[]> reports =
           MaintenanceFlow.attach(clock, plan, once ? Mode.ONCE : Mode.ALONE);
       if (once) {
         reports = reports.filter(Builder::requireSuccess).setParallelism(1);
+        identify(reports.getTransformation(), "check");
       }
-      reports.sinkTo(new DiscardingSink<>()).setParallelism(1);
+      identify(reports.sinkTo(new DiscardingSink<>()).setParallelism(1).getTransformation(), "end");
+    }
+
+    private void identify(Transformation<?> operator, String name) {
+      if (uidSuffix != null) {
+        operator.setUid("frazil-maintenance-%s-%s".formatted(name, uidSuffix));
+      }
     }
 
     private MaintenancePlan plan() {
@@ -98,10 +125,35 @@ public final class FrazilMaintenance {
       TableAccess access = TableAccess.of(loader, options, runtimeFactory);
       try (OpenTable open = access.open()) {
         requireBranch(open.table(), options.get(WriteOptions.BRANCH));
-        return MaintenancePlan.of(
-            access, open.table(), options.withTableProperties(open.table().properties()), null);
+        MaintenancePlan plan =
+            MaintenancePlan.of(
+                access,
+                open.table(),
+                options.withTableProperties(open.table().properties()),
+                null,
+                filter == null ? Expressions.alwaysTrue() : filter);
+        checkFilter(open.table(), plan);
+        return plan;
       } catch (IOException e) {
         throw new UncheckedIOException("Cannot close the catalog of table " + access, e);
+      }
+    }
+
+    private void checkFilter(Table table, MaintenancePlan plan) {
+      if (filter == null) {
+        return;
+      }
+      if (plan.rewrite() == null) {
+        throw new IllegalArgumentException(
+            "The rewrite filter would have no effect. Remove it, or set %s to true."
+                .formatted(MaintenanceOptions.REWRITE.key()));
+      }
+      try {
+        Binder.bind(table.schema().asStruct(), filter, true);
+      } catch (RuntimeException e) {
+        throw new IllegalArgumentException(
+            "The rewrite filter does not fit table %s: %s".formatted(table.name(), e.getMessage()),
+            e);
       }
     }
 

@@ -3,31 +3,20 @@ package dev.frazil.flink.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
 import dev.frazil.flink.maintenance.internal.plan.Report;
-import dev.frazil.flink.maintenance.internal.rewrite.PartRewriter;
-import dev.frazil.flink.maintenance.internal.rewrite.RewriteCommits;
 import dev.frazil.flink.maintenance.internal.rewrite.RewritePart;
-import dev.frazil.flink.maintenance.internal.rewrite.RewritePlan;
 import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.Operation;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.GenericRecord;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.DVFileWriter;
-import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -38,30 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CompactionTest extends MaintainedTable {
   private static final PartitionSpec BY_PART =
       PartitionSpec.builderFor(SCHEMA).identity("part").build();
-
-  private List<RewritePart.Outcome> rewrite(MaintenancePlan plan) throws IOException {
-    List<RewritePart.Outcome> outcomes = new ArrayList<>();
-    try (OpenTable open = plan.table().open()) {
-      for (RewritePart part : RewritePlan.of(open, plan.branch(), plan.rewrite())) {
-        try {
-          outcomes.add(part.succeeded(PartRewriter.rewrite(open.table(), part, plan.rewrite())));
-        } catch (IOException e) {
-          outcomes.add(part.failed(e));
-        }
-      }
-    }
-    return outcomes;
-  }
-
-  private static Report commit(MaintenancePlan plan, List<RewritePart.Outcome> outcomes) {
-    RewriteCommits commits = new RewriteCommits(plan.table(), plan.branch(), plan.rewrite());
-    outcomes.forEach(commits::add);
-    return commits.finish();
-  }
-
-  private Report compact(String... options) throws IOException {
-    return commit(plan(options), rewrite(plan(options)));
-  }
 
   @Test
   void smallFilesBecomeOneForEachPartitionInOneSnapshot() throws IOException {
@@ -115,22 +80,6 @@ class CompactionTest extends MaintainedTable {
     assertThat(lineage()).hasSize(99).isEqualTo(before);
   }
 
-  private List<String> lineage() {
-    table.refresh();
-    return Reference.read(
-            IcebergGenerics.read(table).project(MetadataColumns.schemaWithRowLineage(SCHEMA)))
-        .stream()
-        .map(
-            row ->
-                "%s %d %d"
-                    .formatted(
-                        row.getField("id"),
-                        (long) row.getField("_row_id"),
-                        (long) row.getField("_last_updated_sequence_number")))
-        .sorted()
-        .toList();
-  }
-
   private void deletePosition(DataFile file, long position) throws IOException {
     DVFileWriter writer =
         new BaseDVFileWriter(
@@ -142,17 +91,17 @@ class CompactionTest extends MaintainedTable {
   }
 
   @Test
-  void aPositionDeleteMadeMeanwhileRefusesTheCommit() throws IOException {
+  void aPositionDeleteMadeMeanwhileFollowsItsRow() throws IOException {
     create(PartitionSpec.unpartitioned(), 3);
     appendCommits(5);
     List<RewritePart.Outcome> outcomes = rewrite(plan());
-    deletePosition(files().get(0), 0);
+    deletePosition(files().get(3), 4);
+    List<String> before = lineage();
 
-    assertThat(commit(plan(), outcomes).failures())
-        .singleElement()
-        .asString()
-        .contains("new position delete");
-    assertThat(ids()).hasSize(49);
+    assertThat(commit(plan(), outcomes).failures()).isEmpty();
+
+    assertThat(files()).hasSize(1);
+    assertThat(lineage()).hasSize(49).isEqualTo(before);
   }
 
   @Test
@@ -211,25 +160,6 @@ class CompactionTest extends MaintainedTable {
     assertThat(ids()).hasSize(2_049).doesNotContain(1L);
   }
 
-  private void deleteByEquality() throws IOException {
-    deleteByEquality(table.spec(), null);
-  }
-
-  /** Deletes the row with the id 1. */
-  private void deleteByEquality(PartitionSpec spec, StructLike partition) throws IOException {
-    EqualityDeleteWriter<Record> writer =
-        new GenericFileWriterFactory.Builder(table)
-            .equalityFieldIds(new int[] {1})
-            .equalityDeleteRowSchema(SCHEMA)
-            .build()
-            .newEqualityDeleteWriter(
-                OutputFileFactory.builderFor(table, 1, 1).build().newOutputFile(), spec, partition);
-    try (writer) {
-      writer.write(rows(1, 1));
-    }
-    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFailedGroupStopsTheOthersUnlessProgressMayBePartial(boolean partial) throws IOException {
@@ -277,7 +207,6 @@ class CompactionTest extends MaintainedTable {
   @CsvSource({
     "lock.type, jdbc, needs no JDBC or ZooKeeper lock",
     "lock.zookeeper.uri, zk:2181, needs no JDBC or ZooKeeper lock",
-    "convert-equality-deletes.enabled, true, Compaction folds",
     "rewrite.enable, true, Did you mean",
     "rewrite.min-file-size-bytes, 1 tb, must be > 'min-file-size-bytes'",
     "delete-orphan-files.use-prefix-listing, false, cannot be false",

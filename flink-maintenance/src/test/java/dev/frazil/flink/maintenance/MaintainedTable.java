@@ -4,8 +4,16 @@ import dev.frazil.flink.CatalogLoader;
 import dev.frazil.flink.TableLoader;
 import dev.frazil.flink.internal.options.MaintenanceOptions;
 import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
 import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
+import dev.frazil.flink.maintenance.internal.plan.Report;
+import dev.frazil.flink.maintenance.internal.rewrite.PartRewriter;
+import dev.frazil.flink.maintenance.internal.rewrite.RewriteCommits;
+import dev.frazil.flink.maintenance.internal.rewrite.RewriteGoal;
+import dev.frazil.flink.maintenance.internal.rewrite.RewritePart;
+import dev.frazil.flink.maintenance.internal.rewrite.RewritePlan;
+import dev.frazil.flink.maintenance.internal.rewrite.RightOfWay;
 import dev.frazil.testing.catalog.SqliteCatalogs;
 import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.StorageProbe;
@@ -15,6 +23,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +34,17 @@ import java.util.stream.StreamSupport;
 import org.apache.flink.configuration.Configuration;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.io.OutputFileFactory;
@@ -124,6 +137,70 @@ abstract class MaintainedTable {
     table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
   }
 
+  List<RewritePart.Outcome> rewrite(MaintenancePlan plan) throws IOException {
+    return rewrite(plan, RewriteGoal.PACK_AND_FOLD);
+  }
+
+  List<RewritePart.Outcome> rewrite(MaintenancePlan plan, RewriteGoal goal) throws IOException {
+    List<RewritePart.Outcome> outcomes = new ArrayList<>();
+    try (OpenTable open = plan.table().open()) {
+      for (RewritePart part : RewritePlan.of(open, plan.branch(), plan.rewrite(), goal)) {
+        try {
+          outcomes.add(part.succeeded(PartRewriter.rewrite(open.table(), part, plan.rewrite())));
+        } catch (IOException e) {
+          outcomes.add(part.failed(e));
+        }
+      }
+    }
+    return outcomes;
+  }
+
+  static Report commit(MaintenancePlan plan, List<RewritePart.Outcome> outcomes) {
+    RewriteCommits commits =
+        new RewriteCommits(plan.table(), plan.branch(), plan.rewrite(), RightOfWay.NONE);
+    outcomes.forEach(commits::add);
+    return commits.finish();
+  }
+
+  Report compact(String... options) throws IOException {
+    return commit(plan(options), rewrite(plan(options)));
+  }
+
+  void deleteByEquality() throws IOException {
+    deleteByEquality(table.spec(), null);
+  }
+
+  /** Deletes the row with the id 1. */
+  void deleteByEquality(PartitionSpec spec, StructLike partition) throws IOException {
+    EqualityDeleteWriter<Record> writer =
+        new GenericFileWriterFactory.Builder(table)
+            .equalityFieldIds(new int[] {1})
+            .equalityDeleteRowSchema(SCHEMA)
+            .build()
+            .newEqualityDeleteWriter(
+                OutputFileFactory.builderFor(table, 1, 1).build().newOutputFile(), spec, partition);
+    try (writer) {
+      writer.write(rows(1, 1));
+    }
+    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+  }
+
+  List<String> lineage() {
+    table.refresh();
+    return Reference.read(
+            IcebergGenerics.read(table).project(MetadataColumns.schemaWithRowLineage(SCHEMA)))
+        .stream()
+        .map(
+            row ->
+                "%s %d %d"
+                    .formatted(
+                        row.getField("id"),
+                        (long) row.getField("_row_id"),
+                        (long) row.getField("_last_updated_sequence_number")))
+        .sorted()
+        .toList();
+  }
+
   static List<Long> range(long first, long last) {
     return LongStream.rangeClosed(first, last).boxed().toList();
   }
@@ -137,6 +214,11 @@ abstract class MaintainedTable {
     return StreamSupport.stream(table.newScan().planFiles().spliterator(), false)
         .map(FileScanTask::file)
         .toList();
+  }
+
+  int deleteFileCount() {
+    table.refresh();
+    return Integer.parseInt(table.currentSnapshot().summary().get("total-delete-files"));
   }
 
   long snapshotCount() {

@@ -22,13 +22,7 @@ public final class KnownOptions {
   private static final Map<String, String> REFUSED =
       Map.of(
           MaintenanceOptions.PREFIX + "lock.",
-          "Maintenance needs no JDBC or ZooKeeper lock: a job runs one task at a time, and Iceberg validates each commit. Remove the option.",
-          MaintenanceOptions.PREFIX + "convert-equality-deletes.",
-          "Compaction folds equality deletes away. Use "
-              + MaintenanceOptions.REWRITE.key()
-              + " with "
-              + MaintenanceOptions.DELETE_FILE_THRESHOLD.key()
-              + ".");
+          "Maintenance needs no JDBC or ZooKeeper lock: a job runs one task at a time, and Iceberg validates each commit. Remove the option.");
 
   private static final List<Option<?>> OPTIONS =
       Stream.of(ReadOptions.class, WriteOptions.class, MaintenanceOptions.class, IoOptions.class)

@@ -32,7 +32,7 @@ public final class MaintenanceOptions {
   public static final Option<Boolean> REWRITE =
       declare(
           named("rewrite.enabled").booleanType().defaultValue(false),
-          "Compact small files, and files with many deleted rows.");
+          "Compact small files, files with many deleted rows, and files with equality deletes.");
 
   public static final Option<Integer> REWRITE_COMMITS =
       declare(
@@ -55,6 +55,26 @@ public final class MaintenanceOptions {
       declare(
           named("rewrite.schedule.interval-second").longType().defaultValue(600L),
           "Compact after this many seconds.");
+
+  public static final Option<Long> REWRITE_POSITION_DELETE_FILES =
+      declare(
+          ownSchedule("pos-delete-file-count").longType().noDefaultValue(),
+          "Compact after this many new position delete files and deletion vectors.");
+
+  public static final Option<Long> REWRITE_POSITION_DELETES =
+      declare(
+          ownSchedule("pos-delete-record-count").longType().noDefaultValue(),
+          "Compact after this many rows have been deleted by position.");
+
+  public static final Option<Long> REWRITE_EQUALITY_DELETE_FILES =
+      declare(
+          ownSchedule("eq-delete-file-count").longType().noDefaultValue(),
+          "Compact, and fold equality deletes away, after this many new files of them.");
+
+  public static final Option<Long> REWRITE_EQUALITY_DELETES =
+      declare(
+          ownSchedule("eq-delete-record-count").longType().noDefaultValue(),
+          "Compact, and fold equality deletes away, after this many new ones.");
 
   public static final Option<MemorySize> REWRITE_MAX_BYTES =
       declare(
@@ -121,6 +141,26 @@ public final class MaintenanceOptions {
       declare(
           named("rewrite.max-files-to-rewrite").intType().noDefaultValue(),
           "Most files that one run compacts.");
+
+  public static final Option<Boolean> CONVERT =
+      declare(
+          named("convert-equality-deletes.enabled").booleanType().defaultValue(false),
+          "Rewrite the files to which equality deletes apply, and remove those deletes.");
+
+  public static final Option<String> CONVERT_TARGET_BRANCH =
+      declare(
+          named("convert-equality-deletes.target-branch").stringType().noDefaultValue(),
+          "There is no staging branch, so any but the branch that the job works on is refused.");
+
+  public static final Option<Integer> CONVERT_COMMITS =
+      declare(
+          named("convert-equality-deletes.schedule.commit-count").intType().defaultValue(1),
+          "Fold equality deletes away after this many commits.");
+
+  public static final Option<Long> CONVERT_SECONDS =
+      declare(
+          named("convert-equality-deletes.schedule.interval-second").longType().noDefaultValue(),
+          "Fold equality deletes away after this many seconds.");
 
   public static final Option<Boolean> EXPIRE =
       declare(
@@ -223,6 +263,10 @@ public final class MaintenanceOptions {
 
   private static ConfigOptions.OptionBuilder named(String key) {
     return ConfigOptions.key(PREFIX + key);
+  }
+
+  private static ConfigOptions.OptionBuilder ownSchedule(String key) {
+    return ConfigOptions.key("frazil.maintenance.rewrite.schedule." + key);
   }
 
   private static <T> Option<T> declare(ConfigOption<T> option, String meaning) {

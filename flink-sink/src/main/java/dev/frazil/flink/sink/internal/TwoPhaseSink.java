@@ -18,7 +18,6 @@ import dev.frazil.flink.sink.internal.write.WrittenFilesSerializer;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.SupportsConcurrentExecutionAttempts;
 import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -104,13 +103,8 @@ record TwoPhaseSink(
                     .getConfiguration()
                     .get(ExecutionOptions.RUNTIME_MODE)
                 != RuntimeExecutionMode.STREAMING;
-    MaintenanceFlow.attach(
-        committed
-            .map(CommittableMessage::getCheckpointId, Types.LONG)
-            .name("Committed checkpoints")
-            .uid("committed-checkpoints"),
-        maintenance,
-        job.checkpointed() && !isBatch ? Mode.BESIDE_INGEST : Mode.ONCE);
+    MaintenanceFlow.attachBehind(
+        committed, maintenance, job.checkpointed() && !isBatch ? Mode.BESIDE_INGEST : Mode.ONCE);
   }
 
   @Override

@@ -17,6 +17,7 @@ public final class SnapshotExpiry {
     try (OpenTable open = access.withPlanningThreads(settings.effort().threads()).open()) {
       Table table = open.table();
       FileDeleter deleter = new FileDeleter(table.io(), settings.effort());
+      ExpiredFiles expired = new ExpiredFiles(open, deleter::add);
       // Iceberg cannot know that running writers still use a spec that the table has left behind.
       boolean writersAreCurrent =
           settings.writtenSpecId() == null || settings.writtenSpecId() == table.spec().specId();
@@ -25,7 +26,7 @@ public final class SnapshotExpiry {
               .expireSnapshots()
               .cleanExpiredMetadata(settings.cleanMetadata() && writersAreCurrent)
               .planWith(open.planningPool())
-              .deleteWith(deleter::add);
+              .deleteWith(expired::add);
       if (settings.maxAge() != null) {
         expiry.expireOlderThan(System.currentTimeMillis() - settings.maxAge().toMillis());
       }
@@ -33,6 +34,7 @@ public final class SnapshotExpiry {
         expiry.retainLast(settings.retainLast());
       }
       expiry.commit();
+      expired.finish();
       return deleter.finish(Task.EXPIRE);
     }
   }

@@ -6,6 +6,7 @@ import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
 import dev.frazil.flink.maintenance.internal.plan.Report;
 import dev.frazil.flink.maintenance.internal.plan.Task;
 import dev.frazil.flink.maintenance.internal.rewrite.RewriteCommits;
+import dev.frazil.flink.maintenance.internal.rewrite.RightOfWay;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -37,6 +38,14 @@ final class FinishOperator extends BackgroundOperator<byte[]> {
     super.open();
     taskMetrics = new EnumMap<>(Task.class);
     plan.tasks().forEach(task -> taskMetrics.put(task, new TaskMetrics(taskMetrics(task), task)));
+    if (mode == Mode.BESIDE_INGEST) {
+      // The JobManager outlives a failure, and so would a claim.
+      inBackground(() -> rightOfWay().release());
+    }
+  }
+
+  private RightOfWay rightOfWay() {
+    return mode == Mode.BESIDE_INGEST ? CommitterGate.rightOfWay(lock()) : RightOfWay.NONE;
   }
 
   @Override
@@ -66,7 +75,8 @@ final class FinishOperator extends BackgroundOperator<byte[]> {
   private RewriteCommits commits() {
     if (commits == null) {
       commits =
-          new RewriteCommits(plan.table(), plan.branch(), Objects.requireNonNull(plan.rewrite()));
+          new RewriteCommits(
+              plan.table(), plan.branch(), Objects.requireNonNull(plan.rewrite()), rightOfWay());
     }
     return commits;
   }
@@ -74,9 +84,9 @@ final class FinishOperator extends BackgroundOperator<byte[]> {
   private Report attempt(Task task, Run run) {
     try {
       return switch (task) {
-        case REWRITE ->
+        case REWRITE, CONVERT ->
             run.planningFailure() == null
-                ? commits().finish()
+                ? commits().finish().as(task)
                 : new Report(task, Map.of(), List.of(run.planningFailure()));
         case EXPIRE -> SnapshotExpiry.run(plan.table(), Objects.requireNonNull(plan.expiry()));
         case ORPHANS ->

@@ -4,6 +4,8 @@ import dev.frazil.flink.maintenance.internal.plan.MaintenancePlan;
 import dev.frazil.flink.maintenance.internal.plan.Report;
 import java.util.UUID;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
@@ -21,7 +23,29 @@ public final class MaintenanceFlow {
    * @param input what the mode says; it also keeps maintenance running for as long as it lasts
    */
   public static DataStream<byte[]> attach(DataStream<Long> input, MaintenancePlan plan, Mode mode) {
-    String lock = "frazil-maintenance-" + UUID.randomUUID();
+    return attach(input, plan, mode, newLock());
+  }
+
+  /** Adds maintenance behind a sink's committer, which then gives way to compaction. */
+  public static <T> void attachBehind(
+      DataStream<CommittableMessage<T>> committed, MaintenancePlan plan, Mode mode) {
+    String lock = newLock();
+    attach(
+        committed
+            .map(new CommitterGate<>(lock), Types.LONG)
+            .name("Committed checkpoints")
+            .uid("committed-checkpoints"),
+        plan,
+        mode,
+        lock);
+  }
+
+  private static String newLock() {
+    return "frazil-maintenance-" + UUID.randomUUID();
+  }
+
+  private static DataStream<byte[]> attach(
+      DataStream<Long> input, MaintenancePlan plan, Mode mode, String lock) {
     SingleOutputStreamOperator<byte[]> work =
         alone(
             add(

@@ -1,7 +1,6 @@
 package dev.frazil.flink.maintenance.internal.flow;
 
 import java.io.IOException;
-import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.runtime.taskexecutor.GlobalAggregateManager;
 
 /**
@@ -9,35 +8,16 @@ import org.apache.flink.runtime.taskexecutor.GlobalAggregateManager;
  * restarts both, so a run that is cut short holds nothing.
  */
 record RunLock(GlobalAggregateManager manager, String name) {
-  private static final String ONLY_READ = "";
-
   void release(Run run) throws IOException {
-    manager.updateGlobalAggregate(name, run.id(), new Latest());
+    new SharedValue(manager, name).set(run.id());
   }
 
   boolean isReleased(Run run) throws IOException {
-    return run.id().equals(manager.updateGlobalAggregate(name, ONLY_READ, new Latest()));
+    return run.id().equals(new SharedValue(manager, name).get());
   }
 
-  private record Latest() implements AggregateFunction<String, String, String> {
-    @Override
-    public String createAccumulator() {
-      return ONLY_READ;
-    }
-
-    @Override
-    public String add(String id, String latest) {
-      return id.equals(ONLY_READ) ? latest : id;
-    }
-
-    @Override
-    public String getResult(String latest) {
-      return latest;
-    }
-
-    @Override
-    public String merge(String first, String second) {
-      return add(second, first);
-    }
+  /** Returns where the finisher asks the {@link CommitterGate} for a turn. */
+  SharedValue gate() {
+    return new SharedValue(manager, name + "-gate");
   }
 }

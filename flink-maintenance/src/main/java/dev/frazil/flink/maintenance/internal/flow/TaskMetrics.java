@@ -26,7 +26,7 @@ final class TaskMetrics {
     this.errors = group.counter("error");
     group.<Long, Gauge<Long>>gauge("lastRunDurationMs", () -> lastRunMillis);
     for (Count count : Count.values()) {
-      if (OF_CLEANUPS.contains(count) == (task != Task.REWRITE)) {
+      if (OF_CLEANUPS.contains(count) == !task.rewrites()) {
         counters.put(count, group.counter(count.metric()));
       }
     }

@@ -31,6 +31,7 @@ final class TriggerOperator extends BackgroundOperator<Long> {
   private transient Map<Task, Counter> triggered;
   private transient Counter nothingToTrigger;
   private transient Counter throttled;
+  private transient Counter rateLimited;
   private transient Counter errors;
 
   TriggerOperator(MaintenancePlan plan, Mode mode, String lockName) {
@@ -46,6 +47,7 @@ final class TriggerOperator extends BackgroundOperator<Long> {
     plan.tasks().forEach(task -> triggered.put(task, taskMetrics(task).counter("triggered")));
     nothingToTrigger = tableMetrics().counter("nothingToTrigger");
     throttled = tableMetrics().counter("concurrentRunThrottled");
+    rateLimited = tableMetrics().counter("rateLimiterTriggered");
     errors = tableMetrics().counter("error");
     if (mode != Mode.ONCE) {
       inBackground(this::watch);
@@ -74,7 +76,7 @@ final class TriggerOperator extends BackgroundOperator<Long> {
   @Override
   public void finish() throws Exception {
     if (mode == Mode.ONCE) {
-      inBackground(() -> start(plan.tasks()));
+      inBackground(() -> start(Triggers.Due.of(plan.tasks(), true)));
     }
     super.finish();
   }
@@ -83,6 +85,9 @@ final class TriggerOperator extends BackgroundOperator<Long> {
     Triggers triggers = new Triggers(plan.tasks(), plan.pace(), Instant.now());
     Run running = null;
     while (!isStopping()) {
+      if (running == null && plan.pace().limitsRate()) {
+        rateLimited.inc();
+      }
       try {
         Thread.sleep(
             (running == null ? plan.pace().lookInterval() : plan.pace().checkInterval())
@@ -112,22 +117,23 @@ final class TriggerOperator extends BackgroundOperator<Long> {
       // Until a checkpoint of its own is committed, the job may hold restored files of any age.
       candidates.remove(Task.ORPHANS);
     }
-    Set<Task> due = triggers.takeDue(candidates, Instant.now());
-    if (due.isEmpty()) {
+    Triggers.Due due = triggers.takeDue(candidates, Instant.now());
+    if (due.tasks().isEmpty()) {
       nothingToTrigger.inc();
       return null;
     }
     return start(due);
   }
 
-  private Run start(Set<Task> tasks) {
+  private Run start(Triggers.Due due) {
+    Set<Task> tasks = due.tasks();
     long startMillis = System.currentTimeMillis();
     tasks.stream().map(triggered::get).forEach(Counter::inc);
     List<RewritePart> parts = List.of();
     String failure = null;
-    if (plan.rewrite() != null && tasks.contains(Task.REWRITE)) {
+    if (plan.rewrite() != null && tasks.stream().anyMatch(Task::rewrites)) {
       try (OpenTable open = plan.table().open()) {
-        parts = RewritePlan.of(open, plan.branch(), plan.rewrite());
+        parts = RewritePlan.of(open, plan.branch(), plan.rewrite(), due.goal());
       } catch (Throwable e) {
         warn("could not plan a compaction", e);
         failure = e.toString();

@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +38,26 @@ public record MaintenancePlan(
    */
   public static MaintenancePlan of(
       TableAccess access, Table table, Options options, @Nullable Integer writtenSpecId) {
-    boolean rewrites =
-        options
-            .find(MaintenanceOptions.REWRITE)
-            .orElse(options.get(MaintenanceOptions.COMPACTION_ENABLED));
+    return of(access, table, options, writtenSpecId, Expressions.alwaysTrue());
+  }
+
+  /** Limits compaction to the files that may hold rows that match a filter. */
+  public static MaintenancePlan of(
+      TableAccess access,
+      Table table,
+      Options options,
+      @Nullable Integer writtenSpecId,
+      Expression filter) {
+    Set<Task> rewrites = EnumSet.noneOf(Task.class);
+    if (options
+        .find(MaintenanceOptions.REWRITE)
+        .orElse(options.get(MaintenanceOptions.COMPACTION_ENABLED))) {
+      rewrites.add(Task.REWRITE);
+    }
+    if (options.get(MaintenanceOptions.CONVERT)) {
+      refuseStagingBranch(table, options);
+      rewrites.add(Task.CONVERT);
+    }
     boolean expires = options.get(MaintenanceOptions.EXPIRE);
     boolean removesOrphans = options.get(MaintenanceOptions.ORPHANS);
     if (expires || removesOrphans) {
@@ -49,7 +66,7 @@ public record MaintenancePlan(
     return new MaintenancePlan(
         access.pinnedTo(table),
         options.get(WriteOptions.BRANCH),
-        rewrites ? RewriteSettings.of(table, options, Expressions.alwaysTrue()) : null,
+        rewrites.isEmpty() ? null : RewriteSettings.of(table, options, filter, rewrites),
         expires ? ExpirySettings.of(options, writtenSpecId) : null,
         removesOrphans ? OrphanSettings.of(options) : null,
         Pace.of(options),
@@ -58,6 +75,24 @@ public record MaintenancePlan(
             .map(Long::intValue)
             .orElse(null),
         options.find(MaintenanceOptions.SLOT_SHARING_GROUP).orElse(null));
+  }
+
+  private static void refuseStagingBranch(Table table, Options options) {
+    String branch = options.get(WriteOptions.BRANCH);
+    String target = options.find(MaintenanceOptions.CONVERT_TARGET_BRANCH).orElse(branch);
+    if (!target.equals(branch)) {
+      throw new IllegalArgumentException(
+          ("Option %s names branch '%s' of table %s, but the job works on '%s'. Upserts need no"
+                  + " staging branch, since they commit no equality deletes. Let the old job convert"
+                  + " what it has staged, and then set option %s to '%s'.")
+              .formatted(
+                  MaintenanceOptions.CONVERT_TARGET_BRANCH.key(),
+                  target,
+                  table.name(),
+                  branch,
+                  WriteOptions.BRANCH.key(),
+                  target));
+    }
   }
 
   /** Refuses a table that has declared its files shared. */
@@ -73,7 +108,7 @@ public record MaintenancePlan(
   public Set<Task> tasks() {
     Set<Task> tasks = EnumSet.noneOf(Task.class);
     if (rewrite != null) {
-      tasks.add(Task.REWRITE);
+      tasks.addAll(rewrite.tasks());
     }
     if (expiry != null) {
       tasks.add(Task.EXPIRE);

@@ -19,6 +19,8 @@ public record Report(Task task, Map<Count, Long> counts, List<String> failures)
     ADDED_BYTES("addedDataFileSize"),
     REMOVED_FILES("removedDataFileNum"),
     REMOVED_BYTES("removedDataFileSize"),
+    FAILED_FILES("failedDataFileNum"),
+    REMOVED_DELETE_FILES("removedDeleteFileNum"),
     DELETED("deleteSucceeded"),
     NOT_DELETED("deleteFailed");
 
@@ -31,6 +33,11 @@ public record Report(Task task, Map<Count, Long> counts, List<String> failures)
     public String metric() {
       return metric;
     }
+  }
+
+  /** Returns the same for another task, since one rewrite may serve two. */
+  public Report as(Task other) {
+    return new Report(other, counts, failures);
   }
 
   public static Report failed(Task task, Throwable cause) {

@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
@@ -20,6 +21,7 @@ import org.apache.iceberg.expressions.Expression;
  * @param plannerOptions the options of Iceberg's bin-pack planner
  * @param filter limits compaction to the files that may hold matching rows
  * @param maxCommits more than one only with partial progress
+ * @param tasks those that are on of the two that rewrite files
  */
 public record RewriteSettings(
     Map<String, String> plannerOptions,
@@ -29,7 +31,8 @@ public record RewriteSettings(
     int maxCommits,
     String scanEngine,
     String writeEngine,
-    long writerMemoryBytes)
+    long writerMemoryBytes,
+    Set<Task> tasks)
     implements Serializable {
   private static final String PLANNER_PREFIX = MaintenanceOptions.PREFIX + "rewrite.";
   private static final List<Option<?>> PLANNER_OPTIONS =
@@ -46,6 +49,10 @@ public record RewriteSettings(
           MaintenanceOptions.MAX_FILES);
 
   public static RewriteSettings of(Table table, Options options, Expression filter) {
+    return of(table, options, filter, Set.of(Task.REWRITE));
+  }
+
+  static RewriteSettings of(Table table, Options options, Expression filter, Set<Task> tasks) {
     Map<String, String> plannerOptions = new HashMap<>();
     for (Option<?> option : PLANNER_OPTIONS) {
       options
@@ -78,6 +85,7 @@ public record RewriteSettings(
             : 1,
         options.get(ReadOptions.ENGINE),
         options.get(WriteOptions.ENGINE),
-        options.bounded(WriteOptions.MEMORY_BUDGET, 1, Long.MAX_VALUE));
+        options.bounded(WriteOptions.MEMORY_BUDGET, 1, Long.MAX_VALUE),
+        tasks);
   }
 }

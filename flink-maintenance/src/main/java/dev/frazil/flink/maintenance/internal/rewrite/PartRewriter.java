@@ -28,7 +28,7 @@ public final class PartRewriter {
   private PartRewriter() {}
 
   /** The table must be no older than the plan, so that its schema has every column of the files. */
-  public static List<DataFile> rewrite(Table table, RewritePart part, RewriteSettings settings)
+  public static RewritePart.Copy rewrite(Table table, RewritePart part, RewriteSettings settings)
       throws IOException {
     // Once rows move, their lineage can no longer be told from their place, so it is stored.
     Schema columns =
@@ -42,16 +42,21 @@ public final class PartRewriter {
             TableWriter.open(table, output(table, columns, part, settings), writes)) {
       part.tasks().forEach(task -> scanner.add(task, 0));
       Batch batch = scanner.newBatch();
-      while (scanner.queuedTasks() > 0) {
+      RowMoves moves = new RowMoves(columns, table.spec());
+      for (int task = 0; task < part.tasks().size(); ) {
         if (Thread.interrupted()) {
           throw new InterruptedIOException(
               "The compaction of table " + table.name() + " was cancelled");
         }
         if (scanner.next(batch)) {
           writer.write(batch);
+          moves.add(part.tasks().get(task), batch);
+        } else {
+          task++;
         }
       }
-      return writer.complete();
+      List<DataFile> files = writer.complete();
+      return new RewritePart.Copy(files, moves.into(files));
     }
   }
 

@@ -26,14 +26,25 @@ public record RewritePart(Group group, List<FileScanTask> tasks, long maxFileByt
    * @param failure why it has no files, if it failed
    */
   public record Outcome(
-      Group group, List<DataFile> replaced, List<DataFile> written, @Nullable String failure)
+      Group group,
+      List<DataFile> replaced,
+      List<DataFile> written,
+      List<Move> moves,
+      @Nullable String failure)
       implements Serializable {}
 
-  public Outcome succeeded(List<DataFile> written) {
-    return new Outcome(group, tasks.stream().map(FileScanTask::file).toList(), written, null);
+  /** The new files, and where in them the old rows are. */
+  public record Copy(List<DataFile> files, List<Move> moves) {}
+
+  public Outcome succeeded(Copy copy) {
+    return new Outcome(group, files(), copy.files(), copy.moves(), null);
   }
 
   public Outcome failed(Throwable cause) {
-    return new Outcome(group, List.of(), List.of(), cause.toString());
+    return new Outcome(group, files(), List.of(), List.of(), cause.toString());
+  }
+
+  private List<DataFile> files() {
+    return tasks.stream().map(FileScanTask::file).toList();
   }
 }

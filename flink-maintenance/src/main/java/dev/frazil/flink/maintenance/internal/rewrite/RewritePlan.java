@@ -5,7 +5,10 @@ import dev.frazil.flink.maintenance.internal.plan.RewriteSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
@@ -13,6 +16,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteFileGroup;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.TableScanUtil;
 
@@ -23,7 +27,8 @@ public final class RewritePlan {
   private RewritePlan() {}
 
   /** Returns the work for the branch as it is now, with the parts of each group side by side. */
-  public static List<RewritePart> of(OpenTable open, String branch, RewriteSettings settings)
+  public static List<RewritePart> of(
+      OpenTable open, String branch, RewriteSettings settings, RewriteGoal goal)
       throws IOException {
     Table table = new PlannedOnOwnThreads(open);
     Snapshot snapshot = table.snapshot(branch);
@@ -31,7 +36,7 @@ public final class RewritePlan {
       return List.of();
     }
     BinPackRewriteFilePlanner planner =
-        new BinPackRewriteFilePlanner(table, settings.filter(), snapshot.snapshotId(), true);
+        new Planner(table, settings.filter(), snapshot.snapshotId(), goal);
     planner.init(settings.plannerOptions());
     List<RewriteFileGroup> chosen = new ArrayList<>();
     long bytesLeft = settings.maxBytes();
@@ -69,6 +74,46 @@ public final class RewritePlan {
         .stream()
         .<List<FileScanTask>>map(piece -> List.copyOf(piece.tasks()))
         .toList();
+  }
+
+  /** Iceberg's choice of files, widened or narrowed to those with equality deletes. */
+  private static final class Planner extends BinPackRewriteFilePlanner {
+    private final RewriteGoal goal;
+
+    Planner(Table table, Expression filter, long snapshotId, RewriteGoal goal) {
+      super(table, filter, snapshotId, true);
+      this.goal = goal;
+    }
+
+    @Override
+    protected Iterable<List<FileScanTask>> planFileGroups(Iterable<FileScanTask> tasks) {
+      return super.planFileGroups(goal == RewriteGoal.FOLD ? those(tasks, this::folds) : tasks);
+    }
+
+    @Override
+    protected Iterable<FileScanTask> filterFiles(Iterable<FileScanTask> tasks) {
+      return those(
+          tasks, task -> folds(task) || super.filterFiles(List.of(task)).iterator().hasNext());
+    }
+
+    @Override
+    protected Iterable<List<FileScanTask>> filterFileGroups(List<List<FileScanTask>> groups) {
+      return those(
+          groups,
+          group ->
+              group.stream().anyMatch(this::folds)
+                  || super.filterFileGroups(List.of(group)).iterator().hasNext());
+    }
+
+    private boolean folds(FileScanTask task) {
+      return goal != RewriteGoal.PACK
+          && task.deletes().stream()
+              .anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
+    }
+
+    private static <T> List<T> those(Iterable<T> items, Predicate<T> test) {
+      return StreamSupport.stream(items.spliterator(), false).filter(test).toList();
+    }
   }
 
   /** The bin-pack planner takes no pool, and Iceberg's static one would outlive the job. */
