@@ -9,6 +9,7 @@ import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.sql.internal.catalog.CatalogOptions;
+import dev.frazil.flink.sql.internal.table.DefinitionOptions;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -48,6 +49,7 @@ class OptionsPageTest {
     String page =
         INTRODUCTION
             + section("Catalogs", CatalogOptions.class)
+            + section("Table definitions", DefinitionOptions.class)
             + section("Reading", ReadOptions.class)
             + section("Writing", WriteOptions.class)
             + section("Storage", IoOptions.class)

@@ -1,5 +1,7 @@
 package dev.frazil.flink.sql.internal.catalog;
 
+import dev.frazil.flink.sql.internal.layout.Partitioning;
+import dev.frazil.flink.sql.internal.layout.Sorting;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -7,25 +9,26 @@ import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.catalog.TableChange;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /** The changes of {@code ALTER TABLE} to physical columns and to the primary key. */
 final class SchemaAlteration {
-  private final Schema current;
+  private final Table table;
   private final UpdateSchema update;
   private final Set<String> moved = new HashSet<>();
 
-  private SchemaAlteration(Schema current, UpdateSchema update) {
-    this.current = current;
+  private SchemaAlteration(Table table, UpdateSchema update) {
+    this.table = table;
     this.update = update;
   }
 
   static void apply(Transaction transaction, ResolvedSchema altered, List<TableChange> changes) {
     SchemaAlteration alteration =
-        new SchemaAlteration(transaction.table().schema(), transaction.updateSchema());
+        new SchemaAlteration(transaction.table(), transaction.updateSchema());
     changes.forEach(alteration::add);
     alteration.move(altered);
     alteration.update.commit();
@@ -35,8 +38,9 @@ final class SchemaAlteration {
     if (change instanceof TableChange.AddColumn add) {
       addColumn(add);
     } else if (change instanceof TableChange.DropColumn drop) {
-      if (current.asStruct().field(drop.getColumnName()) != null) {
-        update.deleteColumn(drop.getColumnName());
+      Types.NestedField column = table.schema().asStruct().field(drop.getColumnName());
+      if (column != null) {
+        dropColumn(column);
       }
     } else if (change instanceof TableChange.ModifyColumn modify) {
       modifyColumn(modify);
@@ -46,9 +50,30 @@ final class SchemaAlteration {
       update.setIdentifierFields(modify.getNewConstraint().getColumns());
     } else if (change instanceof TableChange.DropConstraint) {
       update.setIdentifierFields(List.of());
-    } else {
+    } else if (!isOfWatermark(change)) {
       throw new UnsupportedOperationException("This change is not supported: " + change);
     }
+  }
+
+  private static boolean isOfWatermark(TableChange change) {
+    return change instanceof TableChange.AddWatermark
+        || change instanceof TableChange.ModifyWatermark
+        || change instanceof TableChange.DropWatermark;
+  }
+
+  /** Iceberg refuses these too, but names only a field id. */
+  private void dropColumn(Types.NestedField column) {
+    Set<Integer> ids = TypeUtil.indexById(Types.StructType.of(column)).keySet();
+    boolean partitions =
+        table.spec().fields().stream()
+            .anyMatch(field -> !field.transform().isVoid() && ids.contains(field.sourceId()));
+    if (partitions
+        || table.sortOrder().fields().stream().anyMatch(field -> ids.contains(field.sourceId()))) {
+      throw new IllegalArgumentException(
+          "Column %s is in use. Set or reset the option %s first."
+              .formatted(column.name(), partitions ? Partitioning.KEY : Sorting.KEY));
+    }
+    update.deleteColumn(column.name());
   }
 
   private void addColumn(TableChange.AddColumn add) {
@@ -73,7 +98,7 @@ final class SchemaAlteration {
     String name = before.getName();
     if (before.isPhysical() != after.isPhysical()) {
       throw new IllegalArgumentException(
-          "Column %s cannot change between physical and METADATA. Drop it and add it."
+          "Column %s cannot change between physical and computed or METADATA. Drop it and add it."
               .formatted(name));
     }
     if (!before.isPhysical()) {

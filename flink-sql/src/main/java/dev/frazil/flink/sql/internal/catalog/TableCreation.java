@@ -1,10 +1,13 @@
 package dev.frazil.flink.sql.internal.catalog;
 
-import dev.frazil.flink.internal.options.IcebergProperties;
 import dev.frazil.flink.internal.types.IcebergTypes;
+import dev.frazil.flink.sql.internal.layout.Partitioning;
+import dev.frazil.flink.sql.internal.layout.Sorting;
+import dev.frazil.flink.sql.internal.table.DefinitionOptions;
 import dev.frazil.flink.sql.internal.table.TableOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.table.catalog.Column;
@@ -14,33 +17,35 @@ import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** {@code CREATE TABLE}. */
-final class TableCreation {
+public final class TableCreation {
   private TableCreation() {}
 
   static void create(Catalog catalog, TableIdentifier identifier, ResolvedCatalogTable definition) {
-    refuseUnsupportedClauses(definition);
-    TableOptions.checkStorable(definition.getOptions().keySet());
-    Schema schema = schema(definition.getResolvedSchema());
-    PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
-    definition.getPartitionKeys().forEach(spec::identity);
+    layout(definition).builder(catalog, identifier).create();
+  }
 
-    Map<String, String> properties = IcebergProperties.clean(definition.getOptions());
-    String location = properties.remove(TableOptions.LOCATION);
+  /** Checks a definition and returns its Iceberg form. */
+  public static TableLayout layout(ResolvedCatalogTable definition) {
+    refuseUnsupportedClauses(definition);
+    Map<String, String> properties = TableOptions.toCreate(definition.getOptions());
+    Schema schema = schema(definition.getResolvedSchema());
+    PartitionSpec spec = Partitioning.spec(definition, schema);
+    properties.remove(Partitioning.KEY);
+    SortOrder order =
+        Sorting.order(Objects.requireNonNullElse(properties.remove(Sorting.KEY), ""), schema);
+    String location = properties.remove(DefinitionOptions.LOCATION.key());
     properties.putAll(StoredColumns.properties(definition.getResolvedSchema()));
     String comment = definition.getComment();
     if (comment != null && !comment.isEmpty()) {
       properties.put(TableOptions.COMMENT, comment);
     }
-    catalog
-        .buildTable(identifier, schema)
-        .withPartitionSpec(spec.build())
-        .withLocation(location)
-        .withProperties(properties)
-        .create();
+    return new TableLayout(
+        schema, spec, order, location == null ? null : location.strip(), properties);
   }
 
   static void refuseUnsupportedClauses(ResolvedCatalogTable definition) {
@@ -55,10 +60,6 @@ final class TableCreation {
     if (!schema.getWatermarkSpecs().isEmpty()) {
       throw new UnsupportedOperationException(
           "WATERMARK is not supported yet in an Iceberg catalog.");
-    }
-    if (definition.getDistribution().isPresent()) {
-      throw new UnsupportedOperationException(
-          "DISTRIBUTED BY is not supported yet. Use PARTITIONED BY.");
     }
   }
 

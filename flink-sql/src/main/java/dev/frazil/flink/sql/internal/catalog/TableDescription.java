@@ -1,5 +1,7 @@
 package dev.frazil.flink.sql.internal.catalog;
 
+import dev.frazil.flink.sql.internal.layout.Partitioning;
+import dev.frazil.flink.sql.internal.layout.Sorting;
 import dev.frazil.flink.sql.internal.table.HintedTable;
 import dev.frazil.flink.sql.internal.table.TableOptions;
 import java.util.ArrayList;
@@ -9,7 +11,6 @@ import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
-import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -27,8 +28,8 @@ final class TableDescription {
         CatalogTable.newBuilder()
             .schema(schema(table))
             .comment(table.properties().get(TableOptions.COMMENT))
-            .partitionKeys(partitionKeys(table))
-            .options(TableOptions.shownBy(table))
+            .partitionKeys(Partitioning.keys(table))
+            .options(options(table))
             .build());
   }
 
@@ -71,19 +72,15 @@ final class TableDescription {
     return schema.build();
   }
 
-  /** Flink's partition keys are top-level columns, so any other spec is shown as none. */
-  private static List<String> partitionKeys(Table table) {
-    List<String> keys = new ArrayList<>();
-    for (PartitionField field : table.spec().fields()) {
-      if (field.transform().isVoid()) {
-        continue;
-      }
-      Types.NestedField source = table.schema().asStruct().field(field.sourceId());
-      if (source == null || !field.transform().isIdentity()) {
-        return List.of();
-      }
-      keys.add(source.name());
-    }
-    return keys;
+  private static Map<String, String> options(Table table) {
+    Map<String, String> options = TableOptions.shownBy(table);
+    Map.of(Partitioning.KEY, Partitioning.text(table), Sorting.KEY, Sorting.text(table))
+        .forEach(
+            (key, text) -> {
+              if (!text.isEmpty()) {
+                options.put(key, text);
+              }
+            });
+    return options;
   }
 }

@@ -1,11 +1,15 @@
 package dev.frazil.flink.sql.internal.table;
 
+import dev.frazil.flink.internal.options.IcebergProperties;
 import dev.frazil.flink.internal.options.KnownOptions;
+import dev.frazil.flink.internal.options.Option;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -14,10 +18,12 @@ import org.apache.iceberg.TableUtil;
 /** What passes between a table's Iceberg properties and its option map in Flink. */
 public final class TableOptions {
   public static final String COMMENT = "comment";
-  public static final String LOCATION = "location";
 
   private static final Set<String> CONNECTOR_KEYS = Set.of("connector", "src-catalog");
-  private static final Set<String> LAYOUT_KEYS = Set.of("partitioning", "sort-order");
+  private static final Set<String> DEFINITION_KEYS =
+      KnownOptions.declaredIn(DefinitionOptions.class).stream()
+          .map(Option::key)
+          .collect(Collectors.toSet());
   private static final Pattern SECRET =
       Pattern.compile(
           "credential|token|password|header\\..*"
@@ -40,6 +46,7 @@ public final class TableOptions {
             key ->
                 key.equals(COMMENT)
                     || CONNECTOR_KEYS.contains(key)
+                    || DEFINITION_KEYS.contains(key)
                     || isSecret(key)
                     || isBookkeeping(key));
     options.values().removeIf(value -> PASSWORD_IN_ADDRESS.matcher(value).find());
@@ -47,6 +54,12 @@ public final class TableOptions {
       options.put(TableProperties.FORMAT_VERSION, String.valueOf(TableUtil.formatVersion(table)));
     }
     return options;
+  }
+
+  /** Checks the options of {@code CREATE TABLE}, and returns them in their plain form. */
+  public static Map<String, String> toCreate(Map<String, String> options) {
+    checkStorable(options.keySet());
+    return IcebergProperties.clean(options);
   }
 
   /** Refuses the keys that {@code CREATE TABLE} and {@code ALTER TABLE} must not store. */
@@ -64,20 +77,15 @@ public final class TableOptions {
             "Option %s is a secret, and anyone who can read a table can read its properties. Set it on the catalog."
                 .formatted(key));
       }
-      if (LAYOUT_KEYS.contains(key)) {
-        throw new UnsupportedOperationException(
-            "Option %s is not supported yet. Use PARTITIONED BY, or Iceberg's Java API."
-                .formatted(key));
-      }
     }
-    KnownOptions.refuseNearMisses(keys);
+    KnownOptions.refuseNearMisses(keys, List.of(DefinitionOptions.class));
   }
 
   /** Refuses the keys that {@code ALTER TABLE ... RESET} must not remove. */
   public static void checkRemovable(Collection<String> keys) {
     for (String key : keys) {
       if (isBookkeeping(key)
-          || key.equals(LOCATION)
+          || key.equals(DefinitionOptions.LOCATION.key())
           || key.equals(TableProperties.FORMAT_VERSION)) {
         throw new IllegalArgumentException("Option %s cannot be reset.".formatted(key));
       }
