@@ -202,8 +202,6 @@ class TableDefinitionTest extends SqlTestBase {
         "CREATE TABLE u (id INT) WITH ('connector'='datagen') | CREATE TEMPORARY TABLE",
         "CREATE TABLE u (id INT) WITH ('upsert-enabeld'='true') | Did you mean 'upsert-enabled'",
         "CREATE TABLE u (id INT) WITH ('s3.secret-access-key'='x') | is a secret",
-        "CREATE TABLE u (id INT, twice AS id * 2) | Computed columns",
-        "CREATE TABLE u (ts TIMESTAMP(3), WATERMARK FOR ts AS ts) | WATERMARK",
         "CREATE TABLE u (id INT, _file STRING METADATA) | must be METADATA VIRTUAL",
         "CREATE TABLE u (id INT, size INT METADATA VIRTUAL) | _file",
         "CREATE TABLE u (ts TIMESTAMP(9)) | 'format-version'='3'",

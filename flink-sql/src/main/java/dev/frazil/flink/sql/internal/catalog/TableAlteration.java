@@ -28,7 +28,6 @@ final class TableAlteration {
   private TableAlteration() {}
 
   static void commit(Table table, ResolvedCatalogTable altered, List<TableChange> changes) {
-    TableCreation.refuseUnsupportedClauses(altered);
     Map<String, String> set = new HashMap<>();
     Set<String> reset = new HashSet<>();
     List<TableChange> schemaChanges = new ArrayList<>();
@@ -51,10 +50,7 @@ final class TableAlteration {
     applyCommands(transaction, set);
     if (!schemaChanges.isEmpty()) {
       SchemaAlteration.apply(transaction, altered.getResolvedSchema(), schemaChanges);
-      set.putAll(StoredColumns.properties(altered.getResolvedSchema()));
-      table.properties().keySet().stream()
-          .filter(key -> key.startsWith(StoredColumns.PREFIX) && !set.containsKey(key))
-          .forEach(reset::add);
+      StoredColumns.store(transaction, altered.getResolvedSchema());
     }
     buckets.forEach(distribution -> Partitioning.addBuckets(transaction, distribution));
     take(Partitioning.KEY, set, reset).ifPresent(text -> Partitioning.change(transaction, text));

@@ -18,6 +18,8 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -26,12 +28,21 @@ public final class TableCreation {
   private TableCreation() {}
 
   static void create(Catalog catalog, TableIdentifier identifier, ResolvedCatalogTable definition) {
-    layout(definition).builder(catalog, identifier).create();
+    TableLayout layout = layout(definition);
+    Table table = layout.builder(catalog, identifier).create();
+    // Properties name fields by id, and a catalog may number them in a way of its own.
+    if (!table.schema().idToName().equals(layout.schema().idToName())) {
+      Transaction transaction = table.newTransaction();
+      StoredColumns.store(transaction, definition.getResolvedSchema());
+      transaction.commitTransaction();
+    }
   }
 
-  /** Checks a definition and returns its Iceberg form. */
+  /**
+   * Checks a definition and returns its Iceberg form. A replace gives the fields other ids, so it
+   * must call {@link StoredColumns#store}.
+   */
   public static TableLayout layout(ResolvedCatalogTable definition) {
-    refuseUnsupportedClauses(definition);
     Map<String, String> properties = TableOptions.toCreate(definition.getOptions());
     Schema schema = schema(definition.getResolvedSchema());
     PartitionSpec spec = Partitioning.spec(definition, schema);
@@ -39,28 +50,13 @@ public final class TableCreation {
     SortOrder order =
         Sorting.order(Objects.requireNonNullElse(properties.remove(Sorting.KEY), ""), schema);
     String location = properties.remove(DefinitionOptions.LOCATION.key());
-    properties.putAll(StoredColumns.properties(definition.getResolvedSchema()));
+    properties.putAll(StoredColumns.properties(definition.getResolvedSchema(), schema));
     String comment = definition.getComment();
     if (comment != null && !comment.isEmpty()) {
       properties.put(TableOptions.COMMENT, comment);
     }
     return new TableLayout(
         schema, spec, order, location == null ? null : location.strip(), properties);
-  }
-
-  static void refuseUnsupportedClauses(ResolvedCatalogTable definition) {
-    ResolvedSchema schema = definition.getResolvedSchema();
-    for (Column column : schema.getColumns()) {
-      if (column instanceof Column.ComputedColumn) {
-        throw new UnsupportedOperationException(
-            "Computed columns such as %s are not supported yet. Put the expression in the query."
-                .formatted(column.getName()));
-      }
-    }
-    if (!schema.getWatermarkSpecs().isEmpty()) {
-      throw new UnsupportedOperationException(
-          "WATERMARK is not supported yet in an Iceberg catalog.");
-    }
   }
 
   /** Returns the Iceberg form of physical columns, with fresh field ids. */

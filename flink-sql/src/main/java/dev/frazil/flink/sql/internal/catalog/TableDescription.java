@@ -4,10 +4,8 @@ import dev.frazil.flink.sql.internal.layout.Partitioning;
 import dev.frazil.flink.sql.internal.layout.Sorting;
 import dev.frazil.flink.sql.internal.table.HintedTable;
 import dev.frazil.flink.sql.internal.table.TableOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
@@ -50,16 +48,7 @@ final class TableDescription {
 
   private static Schema schema(Table table) {
     org.apache.iceberg.Schema stored = table.schema();
-    List<Schema.UnresolvedColumn> columns = new ArrayList<>();
-    for (Types.NestedField field : stored.columns()) {
-      columns.add(
-          new Schema.UnresolvedPhysicalColumn(
-              field.name(),
-              DataTypes.of(StoredColumns.typeOf(field, table.properties())),
-              field.doc()));
-    }
-    StoredColumns.insert(table.properties(), columns);
-    Schema.Builder schema = Schema.newBuilder().fromColumns(columns);
+    Schema.Builder schema = StoredColumns.describe(table);
     List<String> key =
         stored.columns().stream()
             .filter(field -> stored.identifierFieldIds().contains(field.fieldId()))
