@@ -54,6 +54,11 @@
     </dependency>
     <dependency>
       <groupId>dev.frazil</groupId>
+      <artifactId>frazil-flink-source</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
       <artifactId>frazil-test-support</artifactId>
       <scope>test</scope>
     </dependency>

@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -25,7 +26,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
  * also its row's event time. The ids run in lanes, which a rescale deals out anew.
  */
 public final class Feed {
-  private static final int LANES = 12;
+  public static final int LANES = 12;
   private static final Map<String, Feed> FEEDS = new ConcurrentHashMap<>();
 
   private final String name = UUID.randomUUID().toString();
@@ -33,6 +34,7 @@ public final class Feed {
   private final AtomicLongArray nextByLane = new AtomicLongArray(LANES);
   private final AtomicBoolean failing = new AtomicBoolean();
   private final AtomicInteger attempt = new AtomicInteger();
+  private final Map<Long, Map<Long, Long>> nextByCheckpointAndLane = new ConcurrentHashMap<>();
   private volatile long limit;
 
   public Feed(long first) {
@@ -55,6 +57,12 @@ public final class Feed {
     allow(last);
     Job.eventually()
         .until(() -> IntStream.range(0, LANES).allMatch(lane -> nextByLane.get(lane) > last));
+  }
+
+  /** Tells which ids had been sent before a checkpoint's barrier. */
+  public LongPredicate sentBefore(long checkpoint) {
+    Map<Long, Long> next = nextByCheckpointAndLane.get(checkpoint);
+    return id -> id < next.get(id % LANES);
   }
 
   public int restarts() {
@@ -104,6 +112,12 @@ public final class Feed {
     @Override
     public void snapshotState(FunctionSnapshotContext context) throws Exception {
       stored.update(nextIds);
+      Map<Long, Long> nextByLane =
+          FEEDS
+              .get(name)
+              .nextByCheckpointAndLane
+              .computeIfAbsent(context.getCheckpointId(), id -> new ConcurrentHashMap<>());
+      nextIds.forEach(next -> nextByLane.put(next % LANES, next));
     }
 
     @Override
