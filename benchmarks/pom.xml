@@ -24,6 +24,10 @@
     <!-- What a run needs beyond the code: each module's class path, and the peers' jars. -->
     <profile>
       <id>benchmark</id>
+      <properties>
+        <!-- The version that flink-parquet is built on. -->
+        <flink.parquet.version>1.15.2</flink.parquet.version>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -56,6 +60,73 @@
                       <groupId>org.apache.iceberg</groupId>
                       <artifactId>iceberg-flink-runtime-2.1</artifactId>
                       <version>${iceberg.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.hadoop</groupId>
+                      <artifactId>hadoop-client-api</artifactId>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.hadoop</groupId>
+                      <artifactId>hadoop-client-runtime</artifactId>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>flink-parquet</id>
+                <inherited>false</inherited>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/flink-parquet</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-parquet</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-hadoop</artifactId>
+                      <version>${flink.parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-column</artifactId>
+                      <version>${flink.parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-common</artifactId>
+                      <version>${flink.parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-encoding</artifactId>
+                      <version>${flink.parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-format-structures</artifactId>
+                      <version>${flink.parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.parquet</groupId>
+                      <artifactId>parquet-jackson</artifactId>
+                      <version>${flink.parquet.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>commons-pool</groupId>
+                      <artifactId>commons-pool</artifactId>
+                      <version>1.6</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.github.luben</groupId>
+                      <artifactId>zstd-jni</artifactId>
                     </artifactItem>
                     <artifactItem>
                       <groupId>org.apache.hadoop</groupId>

@@ -2,19 +2,20 @@ package dev.frazil.benchmarks.driver;
 
 import dev.frazil.benchmarks.driver.measure.Contest;
 import dev.frazil.benchmarks.driver.measure.Profile;
+import dev.frazil.benchmarks.driver.measure.Result;
 import dev.frazil.benchmarks.driver.measure.Rounds;
+import dev.frazil.benchmarks.driver.publish.Results;
+import dev.frazil.benchmarks.driver.publish.Tables;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import dev.frazil.benchmarks.driver.workloads.Bench;
 import dev.frazil.benchmarks.driver.workloads.Workload;
 import dev.frazil.benchmarks.driver.workloads.Workloads;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -47,13 +48,39 @@ public final class Main implements Callable<Integer> {
       names = "--warm-up",
       paramLabel = "SECONDS",
       description = "For each worker. Default: ${DEFAULT-VALUE}.")
-  int warmUpSeconds = 20;
+  int warmUpSeconds = 8;
+
+  @Option(
+      names = "--allowance",
+      paramLabel = "SECONDS",
+      description =
+          "A side whose timed jobs have taken this long sits out the rest. Default: ${DEFAULT-VALUE}.")
+  int allowanceSeconds = 12;
+
+  @Option(
+      names = "--tables",
+      paramLabel = "FOLDER",
+      description = "Where tables are cached. Default: benchmarks/target/tables.")
+  @Nullable Path tables;
 
   @Option(names = "--profile", description = "After the rounds, profile Frazil's side with JFR.")
   boolean profile;
 
   @Option(names = "--no-incumbent", description = "Leave out the incumbent's turns, to save time.")
   boolean noIncumbent;
+
+  @Option(
+      names = "--no-references",
+      description = "Leave out Flink's floor, flink-parquet and DuckDB.")
+  boolean noReferences;
+
+  @Option(
+      names = "--publish",
+      description = "Then write each workload's last result to docs/performance.md and its chart.")
+  boolean publish;
+
+  @Option(names = "--no-run", description = "Measure nothing, for use with --publish.")
+  boolean noRun;
 
   // The script acts on this one.
   @Option(names = "--no-build", description = "Use the jars of the last run.")
@@ -68,38 +95,77 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    Map<String, Workload> workloads = Workloads.byName();
     for (String name : names) {
-      if (!workloads.containsKey(name)) {
-        return refuse("There is no workload '" + name + "'. Choose from " + workloads.keySet());
+      if (Workloads.find(name).isEmpty()) {
+        return refuse("There is no workload '" + name + "'. Choose from " + Workloads.names());
       }
     }
-    if (rounds < 1 || warmUpSeconds < 0 || (rows != null && rows < MIN_ROWS)) {
-      return refuse("The least values are --rounds 1, --warm-up 0 and --rows " + MIN_ROWS);
+    if (rounds < 1
+        || warmUpSeconds < 0
+        || allowanceSeconds < 1
+        || (rows != null && rows < MIN_ROWS)) {
+      return refuse(
+          "The least values are --rounds 1, --warm-up 0, --allowance 1 and --rows " + MIN_ROWS);
     }
-    System.out.printf(
-        "Java %s, %d cores, %d rounds. Figures are medians (least to greatest).%n",
-        Runtime.version(), Runtime.getRuntime().availableProcessors(), rounds);
-    for (String name : names.isEmpty() ? workloads.keySet() : names) {
-      run(name, Objects.requireNonNull(workloads.get(name)));
+    Path root = Path.of(System.getProperty("frazil.root", "")).toAbsolutePath();
+    Path cache =
+        tables == null ? root.resolve("benchmarks/target/tables") : tables.toAbsolutePath();
+    Bench.Setup setup = new Bench.Setup(root, cache, !noIncumbent, !noReferences);
+    List<String> failed = noRun ? List.of() : runAll(setup);
+    if (publish) {
+      List<String> missing =
+          new Results(setup.results()).publish(Workloads.names(), root.resolve("docs"));
+      System.out.println(
+          "Published" + (missing.isEmpty() ? "." : ", with no result for " + missing));
     }
-    return ExitCode.OK;
+    if (!failed.isEmpty()) {
+      System.err.println("Failed: " + failed);
+    }
+    return failed.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private void run(String name, Workload workload) throws Exception {
-    System.err.println("Preparing " + name + "...");
-    try (Bench bench = new Bench(Path.of(System.getProperty("frazil.root", "")), name)) {
+  /** Goes on after a failure, and returns the workloads that had one. */
+  @SuppressWarnings("CatchAndPrintStackTrace")
+  private List<String> runAll(Bench.Setup setup) {
+    System.out.printf(
+        "Java %s, %d cores. Figures are medians.%n",
+        Runtime.version(), Runtime.getRuntime().availableProcessors());
+    List<String> failed = new ArrayList<>();
+    for (String name : names.isEmpty() ? Workloads.names() : names) {
+      long start = System.nanoTime();
+      System.err.println("Preparing " + name + "...");
+      try {
+        run(setup, Workloads.find(name).orElseThrow());
+      } catch (Exception e) {
+        e.printStackTrace();
+        failed.add(name);
+      }
+      System.err.printf(
+          "%s took %d s%n%n", name, Duration.ofNanos(System.nanoTime() - start).toSeconds());
+    }
+    return failed;
+  }
+
+  private void run(Bench.Setup setup, Workloads.Entry entry) throws Exception {
+    Results results = new Results(setup.results());
+    results.forget(entry.name());
+    Workload workload = entry.workload();
+    try (Bench bench = new Bench(setup, entry.name())) {
       Contest contest = workload.prepare(bench, rows == null ? workload.defaultRows() : rows);
       if (noIncumbent) {
         contest = contest.without(Connector.INCUMBENT.label());
       }
-      String figures = new Rounds(rounds, Duration.ofSeconds(warmUpSeconds)).measure(contest);
-      String report = "%s: %s; checksums agree%n%s".formatted(name, contest.subject(), figures);
+      Result result =
+          new Rounds(
+                  rounds * workload.roundsFactor(),
+                  Duration.ofSeconds(warmUpSeconds),
+                  Duration.ofSeconds(allowanceSeconds))
+              .measure(entry.title(), contest);
+      results.save(entry.name(), result);
+      System.out.print(Tables.of(Map.of(entry.name(), result)));
       if (profile) {
-        report += Profile.take(contest.contenders().get(0), bench.results(), name);
+        System.out.print(Profile.take(contest.contenders().get(0), setup.results(), entry.name()));
       }
-      System.out.println(report);
-      Files.writeString(bench.results().resolve(name + ".txt"), report);
     }
   }
 
@@ -111,7 +177,7 @@ public final class Main implements Callable<Integer> {
   static final class Names implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Workloads.byName().keySet().iterator();
+      return Workloads.names().iterator();
     }
   }
 }

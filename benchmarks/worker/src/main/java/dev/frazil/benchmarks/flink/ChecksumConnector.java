@@ -2,8 +2,11 @@ package dev.frazil.benchmarks.flink;
 
 import dev.frazil.benchmarks.checksum.Checksum;
 import dev.frazil.benchmarks.checksum.RowDataHasher;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -11,13 +14,15 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.types.logical.RowType;
 
-/** {@code 'connector'='checksum'}: a sink that adds its rows to one checksum for the whole JVM. */
+/** {@code 'connector'='checksum'}: a sink that keeps nothing of its rows but their checksum. */
 public final class ChecksumConnector implements DynamicTableSinkFactory {
-  private static final AtomicReference<Checksum> TOTAL = new AtomicReference<>(Checksum.EMPTY);
+  private static final BlockingQueue<Checksum> PARTS = new LinkedBlockingQueue<>();
 
-  /** Returns the checksum of the rows that arrived since the last call. */
-  static Checksum takeTotal() {
-    return TOTAL.getAndSet(Checksum.EMPTY);
+  /** Returns a checksum for each writer that has ended since the last call. */
+  static List<Checksum> takeParts() {
+    List<Checksum> parts = new ArrayList<>();
+    PARTS.drainTo(parts);
+    return parts;
   }
 
   @Override
@@ -59,7 +64,7 @@ public final class ChecksumConnector implements DynamicTableSinkFactory {
     @Override
     public void flush(boolean endOfInput) {
       if (endOfInput) {
-        TOTAL.accumulateAndGet(new Checksum(rows, sum), Checksum::plus);
+        PARTS.add(new Checksum(rows, sum));
       }
     }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -74,7 +75,7 @@ public final class MemoryConnector implements DynamicTableSourceFactory, Dynamic
       String name = table;
       int fields = type.getFieldCount();
       return environment
-          .fromSequence(0, blocks(name).size() - 1L)
+          .fromSource(new HeldSequence(blocks(name).size()), WatermarkStrategy.noWatermarks(), name)
           .flatMap(
               (block, out) -> blocks(name).get(block.intValue()).emit(fields, out),
               InternalTypeInfo.of(type));

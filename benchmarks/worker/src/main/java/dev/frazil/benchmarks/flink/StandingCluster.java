@@ -14,8 +14,10 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
 import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
+import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionJobVertex;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
+import org.apache.flink.runtime.executiongraph.IOMetrics;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
@@ -61,11 +63,40 @@ final class StandingCluster implements PipelineExecutorServiceLoader, PipelineEx
     for (JobID job : jobs) {
       for (AccessExecutionJobVertex vertex :
           cluster.getExecutionGraph(job).get().getVerticesTopologically()) {
-        stages.add(new Stage(vertex.getName(), vertex.getParallelism(), recordsIn(vertex)));
+        stages.add(stage(vertex));
       }
     }
     jobs.clear();
     return stages;
+  }
+
+  /** Fails if the last job has. */
+  void checkRunning() throws Exception {
+    if (cluster.getJobStatus(lastJob()).get().isTerminalState()) {
+      throw new IllegalStateException(
+          "The job has ended",
+          cluster.requestJobResult(lastJob()).get().getSerializedThrowable().orElse(null));
+    }
+  }
+
+  /** Waits until each task of the last job runs, as a checkpoint needs it. */
+  void awaitAllTasks() throws Exception {
+    for (boolean waiting = true; waiting; ) {
+      checkRunning();
+      waiting = false;
+      for (AccessExecutionVertex task :
+          cluster.getExecutionGraph(lastJob()).get().getAllExecutionVertices()) {
+        waiting |= task.getExecutionState() != ExecutionState.RUNNING;
+      }
+    }
+  }
+
+  void checkpoint() throws Exception {
+    cluster.triggerCheckpoint(lastJob()).get();
+  }
+
+  private JobID lastJob() {
+    return jobs.get(jobs.size() - 1);
   }
 
   void stop() throws Exception {
@@ -105,11 +136,14 @@ final class StandingCluster implements PipelineExecutorServiceLoader, PipelineEx
         new MiniClusterJobClient(job, cluster, classLoader, JobFinalizationBehavior.NOTHING));
   }
 
-  private static long recordsIn(AccessExecutionJobVertex vertex) {
+  private static Stage stage(AccessExecutionJobVertex vertex) {
     long records = 0;
+    double busyMillis = 0;
     for (AccessExecutionVertex subtask : vertex.getTaskVertices()) {
-      records += subtask.getCurrentExecutionAttempt().getIOMetrics().getNumRecordsIn();
+      IOMetrics metrics = subtask.getCurrentExecutionAttempt().getIOMetrics();
+      records += metrics.getNumRecordsIn();
+      busyMillis += metrics.getAccumulateBusyTime();
     }
-    return records;
+    return new Stage(vertex.getName(), vertex.getParallelism(), records, busyMillis / 1e3);
   }
 }

@@ -2,6 +2,11 @@ package dev.frazil.benchmarks.protocol;
 
 import java.io.Serializable;
 
-/** What a command cost, with the CPU time of the worker's whole process, and what it did. */
-public record Reply(double wallSeconds, double cpuSeconds, Outcome outcome)
+/**
+ * What a command cost the worker's whole process, and what it did.
+ *
+ * @param peakHeapBytes the most live heap that was seen, or 0 if nobody asked for it
+ */
+public record Reply(
+    double wallSeconds, double cpuSeconds, long allocatedBytes, long peakHeapBytes, Outcome outcome)
     implements Serializable {}

@@ -8,5 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Asks a worker to run one command.
  *
  * @param recording where to put a flight recording of the command, if one is wanted
+ * @param watchHeap whether to find the peak of the live heap, which makes the times worthless
  */
-public record Request(String command, @Nullable File recording) implements Serializable {}
+public record Request(String command, @Nullable File recording, boolean watchHeap)
+    implements Serializable {}

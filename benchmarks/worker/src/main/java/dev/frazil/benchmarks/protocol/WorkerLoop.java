@@ -45,6 +45,10 @@ public final class WorkerLoop {
   }
 
   private static Reply answer(Request request, Commands commands) throws Exception {
+    if (request.watchHeap()) {
+      return new Reply(
+          0, 0, 0, Heap.peakLiveBytes(commands, request.command()), commands.outcome());
+    }
     File file = request.recording();
     if (file == null) {
       return time(request.command(), commands);
@@ -62,12 +66,18 @@ public final class WorkerLoop {
   }
 
   private static Reply time(String command, Commands commands) throws Exception {
+    long allocatedBefore = Heap.allocatedBytes();
     Duration cpuBefore = cpuTime();
     long start = System.nanoTime();
     commands.run(command);
     long wallNanos = System.nanoTime() - start;
     long cpuNanos = cpuTime().minus(cpuBefore).toNanos();
-    return new Reply(wallNanos / 1e9, cpuNanos / 1e9, commands.outcome());
+    return new Reply(
+        wallNanos / 1e9,
+        cpuNanos / 1e9,
+        Heap.allocatedBytes() - allocatedBefore,
+        0,
+        commands.outcome());
   }
 
   /** Lets compilation and collection end, or they would take a core from the other side's turn. */

@@ -6,6 +6,7 @@ import dev.frazil.benchmarks.checksum.Checksum;
 import dev.frazil.benchmarks.checksum.RowHash;
 import dev.frazil.benchmarks.protocol.Outcome;
 import dev.frazil.benchmarks.protocol.Outcome.Stage;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ class FlinkWorkerTest {
   @BeforeAll
   static void start() throws Exception {
     cluster = StandingCluster.start(FlinkWorker.PARALLELISM);
-    worker = new FlinkWorker(cluster);
+    worker = new FlinkWorker(cluster, RuntimeExecutionMode.BATCH);
     run("CREATE TABLE checksum (id INT) WITH ('connector'='checksum')");
     run("CREATE TABLE kept (id INT) WITH ('connector'='memory')");
     run("INSERT INTO kept VALUES (1), (2), (3)");

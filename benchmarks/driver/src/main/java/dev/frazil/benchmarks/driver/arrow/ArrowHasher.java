@@ -1,7 +1,10 @@
 package dev.frazil.benchmarks.driver.arrow;
 
+import dev.frazil.benchmarks.checksum.Checksum;
 import dev.frazil.benchmarks.checksum.RowHash;
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
@@ -9,12 +12,26 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.MapVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
-/** Hashes the rows of Arrow batches. It is never timed. */
+/** Hashes the rows of Arrow batches. Hashing is never timed. */
 final class ArrowHasher {
   private ArrowHasher() {}
 
-  static long sum(VectorSchemaRoot batch) {
+  /** Takes all batches. Unless it hashes their rows, it only counts them, and the sum is 0. */
+  static Checksum drain(ArrowReader reader, boolean hash) throws IOException {
+    Checksum checksum = Checksum.EMPTY;
+    VectorSchemaRoot batch = reader.getVectorSchemaRoot();
+    while (reader.loadNextBatch()) {
+      checksum = checksum.plus(new Checksum(batch.getRowCount(), hash ? sum(batch) : 0));
+    }
+    return checksum;
+  }
+
+  private static long sum(VectorSchemaRoot batch) {
     long[] hashes = new long[batch.getRowCount()];
     Arrays.fill(hashes, RowHash.SEED);
     for (FieldVector column : batch.getFieldVectors()) {
@@ -39,7 +56,32 @@ final class ArrowHasher {
     } else if (column instanceof VarCharVector strings) {
       byte[] bytes = strings.get(row);
       return RowHash.add(hash, bytes, 0, bytes.length);
+    } else if (column instanceof StructVector struct) {
+      return RowHash.add(hash, hashFields(struct, row));
+    } else if (column instanceof ListVector list) {
+      return RowHash.add(hash, hashEntries(list, row));
     }
     throw new IllegalArgumentException("The checksum does not cover " + column.getField());
+  }
+
+  private static long hashFields(StructVector struct, int row) {
+    long hash = RowHash.SEED;
+    for (FieldVector field : struct.getChildrenFromFields()) {
+      hash = add(hash, field, row);
+    }
+    return RowHash.finish(hash);
+  }
+
+  private static long hashEntries(ListVector list, int row) {
+    IntStream entries =
+        IntStream.range(list.getElementStartIndex(row), list.getElementEndIndex(row));
+    if (list instanceof MapVector) {
+      return entries.mapToLong(at -> hashFields((StructVector) list.getDataVector(), at)).sum();
+    }
+    long hash = RowHash.SEED;
+    for (int at : entries.toArray()) {
+      hash = add(hash, list.getDataVector(), at);
+    }
+    return RowHash.finish(hash);
   }
 }

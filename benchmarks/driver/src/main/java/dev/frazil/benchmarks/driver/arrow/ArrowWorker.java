@@ -9,16 +9,15 @@ import dev.frazil.io.BoundCatalogs;
 import dev.frazil.io.IoRuntime;
 import dev.frazil.io.IoSettings;
 import java.io.IOException;
-import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.iceberg.Table;
 
 /** A worker whose commands load a table and take all of its batches. */
 public final class ArrowWorker implements Commands {
-  public static final String NOTHING = "";
+  /** ArrowScan's default, which DuckDB is asked for too. */
+  static final int BATCH_ROWS = 4096;
 
   private final IoRuntime runtime = IoRuntime.shared(IoSettings.defaults());
   private Checksum checksum = Checksum.EMPTY;
@@ -35,25 +34,25 @@ public final class ArrowWorker implements Commands {
   @Override
   public void run(String command) throws IOException {
     checksum = Checksum.EMPTY;
-    if (command.equals(NOTHING)) {
+    if (command.isEmpty()) {
       return;
     }
     String[] words = command.split(" ", 3);
     boolean hash = Boolean.parseBoolean(words[1]);
     Table table = BoundCatalogs.loadTable(words[2], null, runtime);
-    ArrowScan scan = ArrowScan.of(table).runtime(runtime).parallelism(Integer.parseInt(words[0]));
+    ArrowScan scan =
+        ArrowScan.of(table)
+            .batchRows(BATCH_ROWS)
+            .runtime(runtime)
+            .parallelism(Integer.parseInt(words[0]));
     try (BufferAllocator allocator = new RootAllocator();
         ArrowReader reader = scan.open(allocator)) {
-      VectorSchemaRoot batch = reader.getVectorSchemaRoot();
-      while (reader.loadNextBatch()) {
-        checksum =
-            checksum.plus(new Checksum(batch.getRowCount(), hash ? ArrowHasher.sum(batch) : 0));
-      }
+      checksum = ArrowHasher.drain(reader, hash);
     }
   }
 
   @Override
   public Outcome outcome() {
-    return new Outcome(checksum, List.of());
+    return Outcome.of(checksum);
   }
 }

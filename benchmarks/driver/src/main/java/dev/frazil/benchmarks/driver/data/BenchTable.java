@@ -1,6 +1,8 @@
 package dev.frazil.benchmarks.driver.data;
 
 import dev.frazil.benchmarks.checksum.Checksum;
+import dev.frazil.testing.data.Reference;
+import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -11,6 +13,26 @@ public record BenchTable(Table table, Checksum checksum) {
   /** Returns the full name, which is the same in Iceberg and in SQL. */
   public String name() {
     return table.name();
+  }
+
+  /** Returns the folder of a local table's data files. */
+  public Path dataFolder() {
+    return dataFolder(table);
+  }
+
+  static Path dataFolder(Table table) {
+    return localPath(table.location()).resolve("data");
+  }
+
+  static Path localPath(String location) {
+    return Path.of(location.replaceFirst("^file://", ""));
+  }
+
+  /** Returns the checksum of what Iceberg's own reader finds in the table. */
+  public Checksum read() {
+    RecordChecksum found = new RecordChecksum();
+    Reference.read(table).forEach(found::add);
+    return found.total();
   }
 
   public double megabytes() {

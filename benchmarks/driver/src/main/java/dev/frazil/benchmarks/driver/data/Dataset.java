@@ -1,5 +1,6 @@
 package dev.frazil.benchmarks.driver.data;
 
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
@@ -15,4 +16,13 @@ public interface Dataset {
 
   /** Returns the rows of one file, counted from 0. */
   Stream<Record> records(int file);
+
+  default Map<String, String> tableProperties() {
+    return Map.of();
+  }
+
+  /** Tells whether a deletion vector removes the row at this position of each file. */
+  default boolean isDeleted(long position) {
+    return false;
+  }
 }

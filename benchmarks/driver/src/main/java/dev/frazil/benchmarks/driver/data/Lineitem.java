@@ -17,6 +17,11 @@ import org.apache.iceberg.types.Types.NestedField;
 public record Lineitem(long rows, int files) implements Dataset {
   public static final long ROWS_AT_SCALE_ONE = 6_000_000;
 
+  /** The filter of TPC-H's query 6, which keeps about 2% of the rows. */
+  public static final String Q6 =
+      "l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'"
+          + " AND l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24";
+
   private static final Type LONG = Types.LongType.get();
   private static final Type DECIMAL = Types.DecimalType.of(15, 2);
   private static final Type STRING = Types.StringType.get();
@@ -56,6 +61,14 @@ public record Lineitem(long rows, int files) implements Dataset {
     LineItemGenerator items =
         new LineItemGenerator((double) rows / ROWS_AT_SCALE_ONE, file + 1, files);
     return StreamSupport.stream(items.spliterator(), false).map(Lineitem::toRecord);
+  }
+
+  public static boolean matchesQ6(Record row) {
+    double discount = ((BigDecimal) row.getField("l_discount")).doubleValue();
+    return ((LocalDate) row.getField("l_shipdate")).getYear() == 1994
+        && discount >= 0.05
+        && discount <= 0.07
+        && ((BigDecimal) row.getField("l_quantity")).intValue() < 24;
   }
 
   private static Record toRecord(LineItem item) {

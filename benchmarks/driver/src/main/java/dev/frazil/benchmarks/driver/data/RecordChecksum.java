@@ -6,6 +6,10 @@ import dev.frazil.benchmarks.checksum.Checksum;
 import dev.frazil.benchmarks.checksum.RowHash;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
@@ -15,16 +19,24 @@ final class RecordChecksum {
   private long sum;
 
   void add(Record record) {
-    long hash = RowHash.SEED;
-    for (int i = 0; i < record.size(); i++) {
-      hash = addValue(hash, record.get(i));
-    }
     rows++;
-    sum += RowHash.finish(hash);
+    sum += hash(record);
   }
 
   Checksum total() {
     return new Checksum(rows, sum);
+  }
+
+  private static long hash(Record record) {
+    return hash(IntStream.range(0, record.size()).mapToObj(record::get).toList());
+  }
+
+  private static long hash(List<?> values) {
+    long hash = RowHash.SEED;
+    for (Object value : values) {
+      hash = addValue(hash, value);
+    }
+    return RowHash.finish(hash);
   }
 
   private static long addValue(long hash, @Nullable Object value) {
@@ -39,6 +51,16 @@ final class RecordChecksum {
     } else if (value instanceof String text) {
       byte[] bytes = text.getBytes(UTF_8);
       return RowHash.add(hash, bytes, 0, bytes.length);
+    } else if (value instanceof Record struct) {
+      return RowHash.add(hash, hash(struct));
+    } else if (value instanceof List<?> list) {
+      return RowHash.add(hash, hash(list));
+    } else if (value instanceof Map<?, ?> map) {
+      return RowHash.add(
+          hash,
+          map.entrySet().stream()
+              .mapToLong(entry -> hash(Arrays.asList(entry.getKey(), entry.getValue())))
+              .sum());
     }
     throw new IllegalArgumentException("The checksum does not cover " + value.getClass());
   }

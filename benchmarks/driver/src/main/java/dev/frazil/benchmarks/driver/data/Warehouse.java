@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.flink.util.FileUtils;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.DataFile;
@@ -22,17 +24,17 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** A JDBC catalog on SQLite that the driver and the workers share. */
 public final class Warehouse implements AutoCloseable {
   private static final String DATABASE = "db";
-  private static final String CHECKSUM = "benchmark.checksum";
 
   private final Path folder;
   private final Map<String, String> storage;
@@ -63,35 +65,45 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public Table create(String name, Schema schema) {
-    return catalog.createTable(
-        TableIdentifier.of(DATABASE, name),
-        schema,
-        PartitionSpec.unpartitioned(),
-        Map.of(TableProperties.PARQUET_COMPRESSION, "zstd"));
+    return create(name, schema, PartitionSpec.unpartitioned(), Map.of());
+  }
+
+  public Table create(String name, Schema schema, PartitionSpec spec, Map<String, String> more) {
+    Map<String, String> properties = new HashMap<>(more);
+    properties.put(TableProperties.PARQUET_COMPRESSION, "zstd");
+    return catalog.createTable(TableIdentifier.of(DATABASE, name), schema, spec, properties);
   }
 
   /** Returns the dataset's table, which is written only if no earlier run has left it. */
   public BenchTable table(Dataset dataset) {
-    TableIdentifier id = TableIdentifier.of(DATABASE, dataset.name());
-    Table table =
-        catalog.tableExists(id) ? catalog.loadTable(id) : create(id.name(), dataset.schema());
-    if (table.currentSnapshot() == null) {
-      System.err.println("Writing " + id.name() + ", once...");
-      fill(table, dataset);
+    return cached(dataset.name(), dataset, table -> TableFiller.fill(table, dataset));
+  }
+
+  /** Returns a table that holds each of the dataset's files so many times, as hard links. */
+  public BenchTable repeated(Dataset dataset, int times) {
+    BenchTable original = table(dataset);
+    return cached(dataset.name() + "_times_" + times, dataset, to -> repeat(original, to, times));
+  }
+
+  /** Returns the checksum of the dataset's rows that match, which is cached under the name. */
+  public Checksum checksumWhere(Dataset dataset, String name, Predicate<Record> filter) {
+    Table table = table(dataset).table();
+    String key = TableFiller.CHECKSUM + "." + name;
+    if (!table.properties().containsKey(key)) {
+      RecordChecksum checksum = new RecordChecksum();
+      for (int file = 0; file < dataset.files(); file++) {
+        dataset.records(file).filter(filter).forEach(checksum::add);
+      }
+      table.updateProperties().set(key, checksum.total().toString()).commit();
     }
-    Snapshot snapshot = table.currentSnapshot();
-    return new BenchTable(table, Checksum.parse(snapshot.summary().getOrDefault(CHECKSUM, "")));
+    return Checksum.parse(table.properties().getOrDefault(key, ""));
   }
 
   /** Makes a table here from byte-for-byte copies of the other table's data files. */
-  public BenchTable copy(String name, BenchTable original) throws IOException {
+  public BenchTable copy(String name, BenchTable original) {
     Table from = original.table();
     Table to = create(name, from.schema());
-    List<DataFile> files = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = from.newScan().includeColumnStats().planFiles()) {
-      tasks.forEach(task -> files.add(task.file()));
-    }
-    Reference.commit(to, files.parallelStream().map(file -> copy(file, from, to)).toList());
+    Reference.commit(to, files(from).parallelStream().map(file -> copy(file, from, to)).toList());
     return new BenchTable(to, original.checksum());
   }
 
@@ -100,23 +112,59 @@ public final class Warehouse implements AutoCloseable {
     catalog.close();
   }
 
-  private static void fill(Table table, Dataset dataset) {
-    List<Part> parts =
-        IntStream.range(0, dataset.files())
-            .parallel()
-            .mapToObj(file -> write(table, dataset, file))
-            .toList();
-    AppendFiles append = table.newAppend();
-    parts.forEach(part -> part.files().forEach(append::appendFile));
-    Checksum checksum = parts.stream().map(Part::checksum).reduce(Checksum.EMPTY, Checksum::plus);
-    append.set(CHECKSUM, checksum.toString()).commit();
+  private BenchTable cached(String name, Dataset dataset, Consumer<Table> fill) {
+    TableIdentifier id = TableIdentifier.of(DATABASE, name);
+    Table table =
+        catalog.tableExists(id)
+            ? catalog.loadTable(id)
+            : create(
+                name, dataset.schema(), PartitionSpec.unpartitioned(), dataset.tableProperties());
+    if (table.currentSnapshot() == null) {
+      System.err.println("Writing " + name + ", once...");
+      // The filesystem connector and DuckDB would read what a broken run has left.
+      FileUtils.deleteDirectoryQuietly(BenchTable.dataFolder(table).toFile());
+      fill.accept(table);
+    }
+    Map<String, String> summary = table.currentSnapshot().summary();
+    return new BenchTable(table, Checksum.parse(summary.getOrDefault(TableFiller.CHECKSUM, "")));
   }
 
-  private static Part write(Table table, Dataset dataset, int file) {
-    RecordChecksum checksum = new RecordChecksum();
-    List<DataFile> files =
-        Reference.write(table, () -> dataset.records(file).peek(checksum::add).iterator());
-    return new Part(files, checksum.total());
+  /** Each repetition gets a manifest, as if it had been a commit. */
+  private static void repeat(BenchTable original, Table to, int times) {
+    List<DataFile> files = files(original.table());
+    Transaction all = to.newTransaction();
+    Checksum checksum = Checksum.EMPTY;
+    for (int time = 0; time < times; time++) {
+      AppendFiles append = all.newFastAppend();
+      for (DataFile file : files) {
+        append.appendFile(link(file, to, time));
+      }
+      checksum = checksum.plus(original.checksum());
+      append.set(TableFiller.CHECKSUM, checksum.toString()).commit();
+    }
+    all.commitTransaction();
+  }
+
+  private static List<DataFile> files(Table table) {
+    List<DataFile> files = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> tasks = table.newScan().includeColumnStats().planFiles()) {
+      tasks.forEach(task -> files.add(task.file()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return files;
+  }
+
+  private static DataFile link(DataFile file, Table to, int time) {
+    Path existing = BenchTable.localPath(file.location());
+    String location = to.locationProvider().newDataLocation(time + "-" + existing.getFileName());
+    try {
+      Files.createDirectories(BenchTable.dataFolder(to));
+      Files.createLink(BenchTable.localPath(location), existing);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return DataFiles.builder(to.spec()).copy(file).withPath(location).build();
   }
 
   private static DataFile copy(DataFile file, Table from, Table to) {
@@ -130,6 +178,4 @@ public final class Warehouse implements AutoCloseable {
     }
     return DataFiles.builder(to.spec()).copy(file).withPath(location).build();
   }
-
-  private record Part(List<DataFile> files, Checksum checksum) {}
 }

@@ -12,6 +12,11 @@ public record Contender(String name, Side side, Job job, Runnable warmUp) {
     this(name, side, job, job::run);
   }
 
+  /** Adds a figure that was measured once, outside the rounds. */
+  public Contender with(String unit, double value) {
+    return new Contender(name, side, () -> job.run().with(unit, value), warmUp);
+  }
+
   /** Has a worker do something once. */
   public interface Job {
     Sample run();

@@ -13,12 +13,12 @@ import java.util.Set;
  * Warms the sides up, then lets the contenders take turns.
  *
  * @param warmUp how long each side repeats its job before it is timed; it runs at least once
+ * @param allowance a contender whose timed jobs have taken this long sits out the remaining rounds
  */
-public record Rounds(int count, Duration warmUp) {
+public record Rounds(int count, Duration warmUp, Duration allowance) {
   private static final int EMPTY_JOBS_PER_TURN = 3;
 
-  /** Returns the report. */
-  public String measure(Contest contest) {
+  public Result measure(String title, Contest contest) {
     Map<Contender, Timings> timings = new LinkedHashMap<>();
     Set<Side> warm = new HashSet<>();
     for (Contender contender : contest.contenders()) {
@@ -29,10 +29,10 @@ public record Rounds(int count, Duration warmUp) {
     }
     for (int round = 1; round <= count; round++) {
       System.err.print("  round " + round + ":");
-      timings.forEach(Rounds::takeTurn);
+      timings.forEach(this::takeTurn);
       System.err.println();
     }
-    return Report.of(contest, timings);
+    return Result.of(title, contest, timings);
   }
 
   private void warm(Contender contender) {
@@ -42,11 +42,14 @@ public record Rounds(int count, Duration warmUp) {
       contender.side().emptyJob();
       contender.warmUp().run();
       jobs++;
-    } while (System.nanoTime() < end);
+    } while (contender.side().compilesAsItRuns() && System.nanoTime() < end);
     System.err.println("  warm-up: " + contender.side().worker().name() + " ran " + jobs + " jobs");
   }
 
-  private static void takeTurn(Contender contender, Timings timings) {
+  private void takeTurn(Contender contender, Timings timings) {
+    if (timings.totalSeconds() >= allowance.toSeconds()) {
+      return;
+    }
     for (int i = 0; i < EMPTY_JOBS_PER_TURN; i++) {
       timings.emptyJobs().add(Sample.of(contender.side().emptyJob()));
     }

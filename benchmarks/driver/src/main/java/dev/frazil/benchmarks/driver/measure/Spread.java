@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /** The median and the extremes of one or more values. */
-record Spread(double median, double min, double max) {
+public record Spread(double median, double min, double max) {
   static Spread of(DoubleStream values) {
     double[] sorted = values.sorted().toArray();
     int last = sorted.length - 1;

@@ -5,7 +5,7 @@ import dev.frazil.benchmarks.flink.FlinkWorker;
 import dev.frazil.benchmarks.protocol.Outcome.Stage;
 import java.util.List;
 
-/** What must hold for a time to count. A failure ends the benchmark. */
+/** What must hold for a time to count. A failure ends the workload. */
 public final class Checks {
   private Checks() {}
 
@@ -18,9 +18,13 @@ public final class Checks {
 
   /** Rows must stay in the source's tasks. Later stages may get a few records, to commit them. */
   static void chained(String what, long rows, List<Stage> stages) {
-    if (stages.get(0).parallelism() != FlinkWorker.PARALLELISM) {
+    chained(what, rows, FlinkWorker.PARALLELISM, stages);
+  }
+
+  static void chained(String what, long rows, int parallelism, List<Stage> stages) {
+    if (stages.get(0).parallelism() != parallelism) {
       throw new IllegalStateException(
-          "%s did not run at parallelism %d: %s".formatted(what, FlinkWorker.PARALLELISM, stages));
+          "%s did not run at parallelism %d: %s".formatted(what, parallelism, stages));
     }
     if (stages.stream().skip(1).anyMatch(stage -> stage.recordsIn() >= rows)) {
       throw new IllegalStateException(

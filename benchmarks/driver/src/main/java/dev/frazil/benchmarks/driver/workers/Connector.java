@@ -11,7 +11,8 @@ import java.util.List;
 /** The jars that a Flink worker has beside Flink, as a user would put them in its lib folder. */
 public enum Connector {
   FRAZIL("Frazil", "bundle/target", "frazil-flink-*.jar"),
-  INCUMBENT("incumbent", "benchmarks/target/incumbent", "*.jar");
+  INCUMBENT("incumbent", "benchmarks/target/incumbent", "*.jar"),
+  FLINK_PARQUET("flink-parquet", "benchmarks/target/flink-parquet", "*.jar");
 
   private final String label;
   private final String folder;

@@ -8,4 +8,9 @@ public interface Side {
 
   /** Runs a job of that kind with nothing to do. Its time is taken off all the others. */
   Reply emptyJob();
+
+  /** Tells whether it needs more than one job to warm up. */
+  default boolean compilesAsItRuns() {
+    return true;
+  }
 }

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A JVM that runs and times one command after another. */
@@ -17,8 +19,6 @@ public final class Worker implements AutoCloseable {
   /** The same for every side. */
   private static final List<String> JVM_FLAGS =
       List.of(
-          "-Xms3g",
-          "-Xmx3g",
           "-XX:+UseG1GC",
           // Otherwise a side that allocates little meets untouched pages in its timed runs.
           "-XX:+AlwaysPreTouch",
@@ -34,21 +34,30 @@ public final class Worker implements AutoCloseable {
           "--add-opens=java.base/java.nio=ALL-UNNAMED",
           "--add-opens=java.base/java.util=ALL-UNNAMED");
 
+  private static final long PATIENCE_MINUTES = 5;
+
+  /** What a JVM runs. */
+  public record Program(
+      Class<?> main, String classPath, int heapGigabytes, List<String> arguments) {}
+
   private final String name;
   private final Path log;
   private final Process process;
   private final ObjectOutputStream requests;
   private final ObjectInputStream replies;
   private @Nullable File recording;
+  private boolean watchHeap;
 
   /** Starts the JVM, which keeps its log and its temporary files in the given places. */
-  public Worker(String name, Class<?> main, String classPath, Path log, Path temporary)
-      throws IOException {
+  public Worker(String name, Program program, Path log, Path temporary) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Xms" + program.heapGigabytes() + "g");
+    command.add("-Xmx" + program.heapGigabytes() + "g");
     command.addAll(JVM_FLAGS);
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(temporary));
-    command.addAll(List.of("-cp", classPath, main.getName()));
+    command.addAll(List.of("-cp", program.classPath(), program.main().getName()));
+    command.addAll(program.arguments());
     this.name = name;
     this.log = log;
     this.process = new ProcessBuilder(command).redirectError(log.toFile()).start();
@@ -73,15 +82,32 @@ public final class Worker implements AutoCloseable {
     recording = file.toFile();
   }
 
+  /** Has the reply to the next command give the peak of the live heap, and no times. */
+  public void watchHeapNext() {
+    watchHeap = true;
+  }
+
+  /** Runs a command. A worker that does not answer within minutes is ended. */
   public Reply run(String command) {
-    Request request = new Request(command, recording);
+    Request request = new Request(command, recording, watchHeap);
     recording = null;
+    watchHeap = false;
+    CompletableFuture<Void> answered = new CompletableFuture<>();
+    answered
+        .orTimeout(PATIENCE_MINUTES, TimeUnit.MINUTES)
+        .exceptionally(
+            timeout -> {
+              close();
+              return null;
+            });
     try {
       requests.writeObject(request);
       requests.flush();
       return (Reply) replies.readObject();
     } catch (IOException | ClassNotFoundException e) {
-      throw new IllegalStateException("The worker " + name + " failed. See " + log, e);
+      throw new IllegalStateException("The worker " + name + " failed or hung. See " + log, e);
+    } finally {
+      answered.complete(null);
     }
   }
 

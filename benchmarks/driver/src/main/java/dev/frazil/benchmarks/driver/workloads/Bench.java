@@ -1,10 +1,12 @@
 package dev.frazil.benchmarks.driver.workloads;
 
+import dev.frazil.benchmarks.driver.arrow.DuckDbWorker;
 import dev.frazil.benchmarks.driver.data.BenchTable;
 import dev.frazil.benchmarks.driver.data.Dataset;
 import dev.frazil.benchmarks.driver.data.Warehouse;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import dev.frazil.benchmarks.driver.workers.FlinkSide;
+import dev.frazil.benchmarks.driver.workers.PlainSide;
 import dev.frazil.benchmarks.driver.workers.Worker;
 import dev.frazil.benchmarks.flink.FlinkWorker;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 import org.apache.iceberg.Schema;
@@ -22,49 +25,91 @@ import org.apache.iceberg.Schema;
  * ran before it. Closing ends them and deletes all but the cached tables and the results.
  */
 public final class Bench implements AutoCloseable {
-  private final Path root;
+  private static final int FLINK_HEAP_GIGABYTES = 3;
+  private static final int PLAIN_HEAP_GIGABYTES = 1;
+
+  private final Setup setup;
   private final String workload;
-  private final Path results;
   private final Path scratch;
   private final Warehouse cache;
   private final List<Worker> workers = new ArrayList<>();
   private final List<AutoCloseable> resources = new ArrayList<>();
 
-  public Bench(Path root, String workload) throws IOException {
-    Path target = root.resolve("benchmarks/target");
-    this.root = root;
-    this.workload = workload;
-    this.results = Files.createDirectories(target.resolve("results"));
-    this.scratch = target.resolve("scratch");
-    FileUtils.deleteDirectory(scratch.toFile());
-    this.cache = new Warehouse("cached", target.resolve("tables"), Map.of());
-    resources.add(cache);
+  /**
+   * What all workloads of a run share.
+   *
+   * @param root the checkout
+   * @param tables the folder of the cached tables
+   * @param incumbent whether the incumbent takes part
+   * @param references whether Flink's floor, flink-parquet and DuckDB do
+   */
+  public record Setup(Path root, Path tables, boolean incumbent, boolean references) {
+    /** Returns the folder for results, logs and recordings. */
+    public Path results() throws IOException {
+      return Files.createDirectories(root.resolve("benchmarks/target/results"));
+    }
   }
 
-  /** Returns the folder for reports, logs and recordings. */
-  public Path results() {
-    return results;
+  public Bench(Setup setup, String workload) throws IOException {
+    this.setup = setup;
+    this.workload = workload;
+    this.scratch = setup.root().resolve("benchmarks/target/scratch");
+    FileUtils.deleteDirectory(scratch.toFile());
+    this.cache = own(new Warehouse("cached", setup.tables(), Map.of()));
+  }
+
+  Setup setup() {
+    return setup;
+  }
+
+  Warehouse cache() {
+    return cache;
   }
 
   BenchTable table(Dataset dataset) {
     return cache.table(dataset);
   }
 
-  Warehouse newWarehouse(String name, Map<String, String> storage) throws IOException {
-    return own(new Warehouse(name, scratch.resolve(name), storage));
+  Path newFolder(String name) throws IOException {
+    return Files.createDirectories(scratch.resolve(name));
   }
 
-  /** Starts a Flink worker that can read the cached tables. */
+  Warehouse newWarehouse(String name, Map<String, String> storage) throws IOException {
+    return own(new Warehouse(name, newFolder(name), storage));
+  }
+
+  /** Starts a Flink worker in batch mode that can read the cached tables. */
   FlinkSide flink(Connector connector, Schema schema) throws IOException {
-    Worker worker = worker(connector.label(), FlinkWorker.class, connector.classPath(root));
-    FlinkSide side = new FlinkSide(worker, schema);
-    side.createCatalog(cache.name(), cache.properties());
+    return flink(connector, schema, RuntimeExecutionMode.BATCH);
+  }
+
+  FlinkSide flink(Connector connector, Schema schema, RuntimeExecutionMode mode)
+      throws IOException {
+    Worker.Program program =
+        new Worker.Program(
+            FlinkWorker.class,
+            connector.classPath(setup.root()),
+            FLINK_HEAP_GIGABYTES,
+            List.of(mode.name()));
+    FlinkSide side = new FlinkSide(worker(connector.label(), program), schema);
+    if (connector != Connector.FLINK_PARQUET) {
+      side.createCatalog(cache.name(), cache.properties());
+    }
     return side;
   }
 
-  Worker worker(String name, Class<?> main, String classPath) throws IOException {
-    Path log = results.resolve("%s-%d-%s.log".formatted(workload, workers.size() + 1, name));
-    Worker worker = own(new Worker(name, main, classPath, log, scratch.resolve("tmp")));
+  /** Starts a worker on the driver's own class path. */
+  PlainSide plain(String name, Class<?> main, String... arguments) throws IOException {
+    Worker.Program program =
+        new Worker.Program(
+            main, System.getProperty("java.class.path"), PLAIN_HEAP_GIGABYTES, List.of(arguments));
+    return new PlainSide(worker(name, program), main != DuckDbWorker.class);
+  }
+
+  private Worker worker(String name, Worker.Program program) throws IOException {
+    Path log =
+        setup.results().resolve("%s-%d-%s.log".formatted(workload, workers.size() + 1, name));
+    Worker worker = own(new Worker(name, program, log, scratch.resolve("tmp")));
     workers.add(worker);
     return worker;
   }

@@ -1,14 +1,11 @@
 package dev.frazil.benchmarks.driver.workloads;
 
 import dev.frazil.benchmarks.driver.data.Lineitem;
-import dev.frazil.benchmarks.driver.measure.Contender;
 import dev.frazil.benchmarks.driver.measure.Contest;
-import dev.frazil.benchmarks.driver.measure.Contest.Ratio;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import dev.frazil.benchmarks.driver.workers.FlinkSide;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 
 /** How much of storage's delay a scan of two large files hides. */
 final class S3LargeFiles implements Workload {
@@ -16,12 +13,7 @@ final class S3LargeFiles implements Workload {
   public Contest prepare(Bench bench, long rows) throws IOException {
     S3Table table = new S3Table(bench, new Lineitem(rows, 2));
     FlinkSide frazil = table.flink(Connector.FRAZIL);
-    Contender delayed = table.contender("Frazil", frazil, S3Table.DELAY);
-    Contender prompt = table.contender("Frazil, no delay", frazil, Duration.ZERO);
-    Contender incumbent = table.contender(Connector.INCUMBENT);
-    return new Contest(
-        table.describe(),
-        List.of(delayed, prompt, incumbent),
-        List.of(new Ratio(delayed, prompt), new Ratio(incumbent, delayed)));
+    return Contest.of(table.describe(), table.contender("Frazil", frazil, S3Storage.DELAY))
+        .above(table.contender("Frazil, no delay", frazil, Duration.ZERO), null);
   }
 }

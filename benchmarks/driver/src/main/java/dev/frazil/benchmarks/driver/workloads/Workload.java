@@ -10,6 +10,11 @@ public interface Workload {
     return Lineitem.ROWS_AT_SCALE_ONE;
   }
 
+  /** Returns how many rounds it takes for each one asked for; brief jobs need more. */
+  default int roundsFactor() {
+    return 1;
+  }
+
   /** Makes the tables and starts the workers. None of this is timed. */
   Contest prepare(Bench bench, long rows) throws IOException;
 }

@@ -5,12 +5,12 @@ import dev.frazil.benchmarks.driver.data.Lineitem;
 import dev.frazil.benchmarks.driver.data.Warehouse;
 import dev.frazil.benchmarks.driver.measure.Contender;
 import dev.frazil.benchmarks.driver.measure.Contest;
+import dev.frazil.benchmarks.driver.measure.Goal;
 import dev.frazil.benchmarks.driver.measure.Sample;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import dev.frazil.benchmarks.driver.workers.FlinkSide;
 import dev.frazil.benchmarks.protocol.Reply;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 
 /** Rows from memory into a new, unpartitioned local table, up to the commit. */
@@ -19,22 +19,36 @@ final class Write implements Workload {
   public Contest prepare(Bench bench, long rows) throws IOException {
     BenchTable source = bench.table(new Lineitem(rows, 2));
     Warehouse output = bench.newWarehouse("written", Map.of());
-    FlinkSide frazil = bench.flink(Connector.FRAZIL, source.table().schema());
-    FlinkSide incumbent = bench.flink(Connector.INCUMBENT, source.table().schema());
-    for (FlinkSide side : List.of(frazil, incumbent)) {
-      side.createCatalog(output.name(), output.properties());
-      side.copy(source.name(), FlinkSide.MEMORY, source.checksum().rows());
+    FlinkSide frazil = withRows(bench, Connector.FRAZIL, source, output);
+    FlinkSide other =
+        bench.setup().incumbent() ? withRows(bench, Connector.INCUMBENT, source, output) : frazil;
+    Contest contest =
+        Contest.of(
+            source.describe(),
+            new Contender(
+                frazil.worker().name(),
+                frazil,
+                new WriteJob(source, output, frazil, other, frazil)));
+    if (bench.setup().incumbent()) {
+      contest =
+          contest.beside(
+              new Contender(
+                  other.worker().name(),
+                  other,
+                  new WriteJob(source, output, other, frazil, frazil)),
+              Goal.atLeast(2));
     }
-    return Contest.between(
-        source.describe(),
-        new Contender(
-            frazil.worker().name(),
-            frazil,
-            new WriteJob(source, output, frazil, incumbent, frazil)),
-        new Contender(
-            incumbent.worker().name(),
-            incumbent,
-            new WriteJob(source, output, incumbent, frazil, frazil)));
+    return bench.setup().references()
+        ? contest.above(new DuckDb(bench).write(source, bench.newFolder("duckdb")), null)
+        : contest;
+  }
+
+  private static FlinkSide withRows(
+      Bench bench, Connector connector, BenchTable source, Warehouse output) throws IOException {
+    FlinkSide side = bench.flink(connector, source.table().schema());
+    side.createCatalog(output.name(), output.properties());
+    side.copy(source.name(), FlinkSide.MEMORY, source.checksum().rows());
+    return side;
   }
 
   /**
@@ -70,7 +84,7 @@ final class Write implements Workload {
           new BenchTable(output.create(name, source.table().schema()), source.checksum());
       Reply reply = writer.copy(FlinkSide.MEMORY, written.name(), source.checksum().rows());
       (tables == 1 ? firstReader : laterReader).scan(written.name(), written.checksum());
-      return Sample.of(reply)
+      return Sample.of(reply, source.checksum().rows())
           .with("MB", written.megabytes())
           .with("files", (double) written.files());
     }

@@ -28,18 +28,32 @@ class TimingsTest {
     Timings slow = new Timings(samples(9, 21, 13), samples(1));
     Timings fast = new Timings(samples(2.5, 4.5, 1.5), samples(0.5));
 
-    assertThat(Report.ratio(slow, fast))
-        .isEqualTo("wall 5.00 (4.00 to 12.00), CPU 5.00 (4.00 to 12.00)");
+    assertThat(compare(slow, fast).wall()).isEqualTo(new Spread(5, 4, 12));
+    assertThat(compare(slow, fast).cpu()).isEqualTo(new Spread(5, 4, 12));
+    assertThat(compare(slow, fast).net()).isTrue();
   }
 
   @Test
-  void noRatioIsGivenForATimeNearTheEmptyJobsOrItsNoise() {
+  void aSidesMedianStandsInForTheRoundsThatItSatOut() {
+    Timings slow = new Timings(samples(9, 13), samples(1));
+    Timings fast = new Timings(samples(2.5, 4.5, 1.5), samples(0.5));
+
+    assertThat(compare(slow, fast).wall()).isEqualTo(new Spread(4, 3, 10));
+  }
+
+  @Test
+  void nothingIsTakenOffATimeNearTheEmptyJobsOrItsNoise() {
     Timings slow = new Timings(samples(90), samples(1));
     Timings brief = new Timings(samples(1.5), samples(1));
     Timings noisy = new Timings(samples(4), samples(0.5, 1, 1.5));
 
-    assertThat(Report.ratio(slow, brief)).startsWith("no ratio");
-    assertThat(Report.ratio(noisy, slow)).startsWith("no ratio");
+    assertThat(compare(slow, brief).net()).isFalse();
+    assertThat(compare(slow, brief).wall().median()).isEqualTo(60);
+    assertThat(compare(noisy, slow).net()).isFalse();
+  }
+
+  private static Result.Comparison compare(Timings dividend, Timings divisor) {
+    return Result.Comparison.of("one", dividend, "other", divisor, null);
   }
 
   private static List<Sample> samples(double... seconds) {

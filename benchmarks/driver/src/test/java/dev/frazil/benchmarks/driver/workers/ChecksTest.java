@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ChecksTest {
-  private static final Stage SOURCE = new Stage("source", 2, 100);
+  private static final Stage SOURCE = new Stage("source", 2, 100, 0);
 
   @Test
   void otherRowsFail() {
@@ -20,20 +20,21 @@ class ChecksTest {
 
   @Test
   void aCommitterMayFollowTheChain() {
-    assertThatCode(() -> Checks.chained("a job", 100, List.of(SOURCE, new Stage("commit", 1, 4))))
+    assertThatCode(
+            () -> Checks.chained("a job", 100, List.of(SOURCE, new Stage("commit", 1, 4, 0))))
         .doesNotThrowAnyException();
   }
 
   @Test
   void rowsThatLeaveTheSourcesTasksFail() {
     assertThatThrownBy(
-            () -> Checks.chained("a job", 100, List.of(SOURCE, new Stage("sink", 2, 100))))
+            () -> Checks.chained("a job", 100, List.of(SOURCE, new Stage("sink", 2, 100, 0))))
         .hasMessageContaining("did not chain");
   }
 
   @Test
   void anotherParallelismFails() {
-    assertThatThrownBy(() -> Checks.chained("a job", 100, List.of(new Stage("source", 1, 100))))
+    assertThatThrownBy(() -> Checks.chained("a job", 100, List.of(new Stage("source", 1, 100, 0))))
         .hasMessageContaining("did not run at parallelism 2");
   }
 }
