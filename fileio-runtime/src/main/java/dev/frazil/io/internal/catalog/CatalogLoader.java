@@ -9,6 +9,7 @@ import static org.apache.iceberg.CatalogUtil.ICEBERG_CATALOG_NESSIE;
 import static org.apache.iceberg.CatalogUtil.ICEBERG_CATALOG_REST;
 import static org.apache.iceberg.CatalogUtil.ICEBERG_CATALOG_TYPE;
 
+import dev.frazil.io.internal.request.Remedies;
 import dev.frazil.io.internal.routing.IoImplRoute;
 import dev.frazil.io.internal.routing.RoutedFileIO;
 import dev.frazil.io.internal.runtime.Router;
@@ -23,6 +24,7 @@ import java.util.function.Function;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTClient;
@@ -116,7 +118,7 @@ public final class CatalogLoader {
 
   /** A REST server may override {@code io-impl}, so only the session's builder sees every IO. */
   private Catalog rest() {
-    required(CatalogProperties.URI);
+    String uri = required(CatalogProperties.URI);
     RESTCatalog catalog =
         new RESTCatalog() {
           @Override
@@ -129,7 +131,11 @@ public final class CatalogLoader {
     if (hadoopConf != null) {
       catalog.setConf(hadoopConf);
     }
-    initializeOrClose(catalog, catalog);
+    try {
+      initializeOrClose(catalog, catalog);
+    } catch (RESTException e) {
+      throw RestFailures.explain(name, uri, e);
+    }
     return catalog;
   }
 
@@ -183,7 +189,8 @@ public final class CatalogLoader {
   }
 
   private IllegalArgumentException refused(String reason, @Nullable Throwable cause) {
-    return new IllegalArgumentException(
-        "Cannot load catalog %s: %s".formatted(name, reason), cause);
+    IllegalArgumentException refusal =
+        new IllegalArgumentException("Cannot load catalog %s: %s".formatted(name, reason));
+    return cause == null ? refusal : Remedies.inPlaceOf(cause, refusal);
   }
 }

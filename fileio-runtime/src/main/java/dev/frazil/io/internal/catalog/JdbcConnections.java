@@ -1,5 +1,6 @@
 package dev.frazil.io.internal.catalog;
 
+import dev.frazil.io.internal.request.Remedies;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -52,8 +53,12 @@ final class JdbcConnections extends JdbcClientPool {
       String reason = String.valueOf(e.getMessage()).replace(uri, "<uri>");
       SQLException cause =
           reason.equals(e.getMessage()) ? e : new SQLException(reason, e.getSQLState());
-      throw new UncheckedSQLException(
-          cause, "Catalog %s cannot connect to its database: %s", catalog, reason);
+      throw Remedies.inPlaceOf(
+          cause,
+          new UncheckedSQLException(
+              "Catalog %s cannot connect to its database. Check that it is running, and check uri,"
+                  + " jdbc.user and jdbc.password. The driver said: %s",
+              catalog, reason));
     }
   }
 
@@ -73,8 +78,7 @@ final class JdbcConnections extends JdbcClientPool {
         throw new IllegalArgumentException(
             ("Cannot load catalog %s: no JDBC driver accepts its uri, which starts with %s. Add"
                     + " the database's driver jar to Flink's lib folder.")
-                .formatted(catalog, kind.group()),
-            notRegistered);
+                .formatted(catalog, kind.group()));
       }
       return found;
     }

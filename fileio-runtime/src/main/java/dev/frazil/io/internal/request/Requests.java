@@ -123,7 +123,9 @@ public record Requests(Router router, Counters counters) {
                   verb.equals("write") ? what + ": " + cause : what + ": it does not exist.");
           case DENIED ->
               new AccessDeniedException(
-                  what + ": access denied. Check the credentials and their permissions.");
+                  what
+                      + ": access denied. Check the credentials and their permissions. The store said: "
+                      + Remedies.reason(cause));
           case TRANSIENT ->
               new IOException(
                   tries == 1
@@ -134,6 +136,9 @@ public record Requests(Router router, Counters counters) {
                   ? new InterruptedIOException(what + ": interrupted.")
                   : new IOException("%s: %s".formatted(what, cause));
         };
+    if (failure == Failure.DENIED) {
+      return Remedies.inPlaceOf(cause, described);
+    }
     described.initCause(cause);
     return described;
   }
