@@ -43,6 +43,7 @@ public final class CatalogLoader implements Serializable {
    * catalog-impl}, and whatever that catalog and its FileIO take.
    */
   public static CatalogLoader of(String name, Map<String, String> options) {
+    FlinkReleases.requireSupported();
     Map<String, String> properties = new HashMap<>(options);
     for (String key : NAMES_AND_ADDRESSES) {
       properties.computeIfPresent(key, (ignored, value) -> value.strip());

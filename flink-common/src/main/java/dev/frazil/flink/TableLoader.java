@@ -12,6 +12,7 @@ public interface TableLoader extends Serializable {
 
   /** Names a table that is kept at a location with no catalog. It needs Hadoop's jars. */
   static TableLoader fromHadoopTable(String location) {
+    FlinkReleases.requireSupported();
     return new TableAddress.AtLocation(location);
   }
 }
