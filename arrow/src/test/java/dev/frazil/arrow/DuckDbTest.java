@@ -96,7 +96,7 @@ class DuckDbTest extends ArrowFixture {
         .endsWith(List.of(4999L, new BigDecimal("-1.500"), Arrays.asList("é", null), 2_000_000L));
   }
 
-  private static DuckDBConnection connect() throws SQLException {
+  static DuckDBConnection connect() throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
