@@ -39,7 +39,7 @@
       <artifactId>flink-table-runtime</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- These four only order the build: tests find their output by path. -->
+    <!-- Those of type pom only order the build: tests find their output by path. -->
     <dependency>
       <groupId>dev.frazil</groupId>
       <artifactId>frazil-arrow</artifactId>
@@ -68,7 +68,59 @@
     </dependency>
     <dependency>
       <groupId>dev.frazil</groupId>
+      <artifactId>frazil-compose</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-flink-version-1.20</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-flink-version-2.0</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
       <artifactId>frazil-flink-version-2.1</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
+      <artifactId>frazil-flink-version-2.2</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <exclusions>
@@ -123,6 +175,12 @@
       <artifactId>iceberg-aws</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Last, since it holds copies of libraries that Iceberg uses too. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
@@ -133,6 +191,35 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/jars</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <!-- The Flink distribution of conda-forge lacks it. -->
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-sql-gateway</artifactId>
+                  <version>${flink.version}</version>
+                </artifactItem>
+                <!-- To see what happens when a user leaves it in Flink's lib folder. -->
+                <artifactItem>
+                  <groupId>org.apache.iceberg</groupId>
+                  <artifactId>iceberg-flink-runtime-2.1</artifactId>
+                  <version>${iceberg.version}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>

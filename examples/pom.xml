@@ -13,10 +13,6 @@
   <artifactId>frazil-examples</artifactId>
   <description>Programs and scripts to copy from, and the tests that run them.</description>
 
-  <properties>
-    <kafka.version>4.2.0</kafka.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.frazil</groupId>
@@ -52,7 +48,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-kafka</artifactId>
-      <version>5.0.0-2.1</version>
+      <version>${kafka.connector.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

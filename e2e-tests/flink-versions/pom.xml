@@ -16,7 +16,12 @@
   <description>Each child lists the jars of one Flink release in target/classpath.txt.</description>
 
   <modules>
+    <!-- These two are too old, and must be told so. -->
+    <module>1.20</module>
+    <module>2.0</module>
+
     <module>2.1</module>
+    <module>2.2</module>
     <module>2.3</module>
   </modules>
 

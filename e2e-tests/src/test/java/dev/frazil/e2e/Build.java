@@ -1,5 +1,6 @@
 package dev.frazil.e2e;
 
+import dev.frazil.e2e.cluster.FlinkInstallation;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -16,12 +17,23 @@ final class Build {
 
   private Build() {}
 
+  /** Returns a jar that is fetched for the tests but kept off their class path. */
+  static Path fetched(String artifact) {
+    return ROOT.resolve("e2e-tests/target/jars/" + artifact + ".jar");
+  }
+
   /** Returns the jars of a Flink release, such as 2.1. */
   static List<Path> flink(String release) throws IOException {
     Path list = ROOT.resolve("e2e-tests/flink-versions/" + release + "/target/classpath.txt");
     return Stream.of(Files.readString(list).strip().split(File.pathSeparator))
         .map(Path::of)
         .toList();
+  }
+
+  /** Returns a real Flink with these jars in its lib folder. */
+  static FlinkInstallation install(Path folder, List<Path> lib) throws IOException {
+    return new FlinkInstallation(folder.resolve("flink"), fetched("flink-sql-gateway"))
+        .withLib(lib);
   }
 
   static Path jarOf(Class<?> type) {

@@ -3,6 +3,7 @@ package dev.frazil.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.frazil.e2e.child.RunSql;
+import dev.frazil.e2e.cluster.Program;
 import dev.frazil.testing.catalog.SqliteCatalogs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,20 +24,32 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.sqlite.JDBC;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The built jar at work, with nothing beside it but Flink and the jars that the manual names. */
 class BundleOnFlinkIT {
+  private static final List<String> RELEASES = List.of("2.1.1", "2.2.1", "2.3.0");
   private static final List<String> CODECS = List.of("gzip", "snappy", "uncompressed", "zstd");
 
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"2.1, 2.1.1", "2.3, 2.3.0"})
-  void writesAndReadsEveryCodecWithOnlyAJdbcDriver(String release, String version)
-      throws Exception {
+  @FieldSource("RELEASES")
+  void writesAndReadsEveryCodecWithOnlyAJdbcDriver(String version) throws Exception {
+    runTheScripts(version, Path.of(System.getProperty("java.home")));
+  }
+
+  @ParameterizedTest
+  @FieldSource("RELEASES")
+  @Tag("services")
+  void doesTheSameOnTheNewestJdkThatFlinkSupports(String version) throws Exception {
+    runTheScripts(version, Program.installed("FRAZIL_JDK21"));
+  }
+
+  private void runTheScripts(String version, Path javaHome) throws Exception {
+    String release = version.substring(0, version.lastIndexOf('.'));
     String catalog = Sql.createCatalog(SqliteCatalogs.properties(folder));
     Path streaming =
         script(
@@ -59,6 +72,7 @@ class BundleOnFlinkIT {
 
     List<String> report =
         new FlinkJvm(folder, release, List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
+            .on(javaHome)
             .run(RunSql.class, "streaming", streaming.toString(), "batch", batch.toString());
 
     List<String> expected = new ArrayList<>(List.of("Flink " + version, "no Hadoop"));

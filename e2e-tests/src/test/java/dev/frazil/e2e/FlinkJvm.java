@@ -29,6 +29,11 @@ final class FlinkJvm {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
   }
 
+  FlinkJvm on(Path javaHome) {
+    jvm.javaHome(javaHome);
+    return this;
+  }
+
   /**
    * Runs a program to its end, and returns the lines it wrote to the file in its first argument.
    */
