@@ -11,6 +11,7 @@ import dev.frazil.flink.sink.internal.commit.TableChange;
 import dev.frazil.flink.sink.internal.precommit.PreCommitState;
 import dev.frazil.flink.sink.internal.precommit.PreCommitStateSerializer;
 import dev.frazil.flink.sink.internal.table.TableIdentity;
+import dev.frazil.flink.sink.internal.upsert.KeyedChange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -101,6 +102,16 @@ class StoredStateTest {
                   commit.manifests(),
                   ATTACHMENTS,
                   true));
+    }
+  }
+
+  @Test
+  void keyedCommitOfVersion2() throws IOException {
+    for (PendingCommit commit :
+        read(new PendingCommitSerializer(), "pending-commit-v2-keyed.bin")) {
+      assertThat(commit.change())
+          .isEqualTo(new KeyedChange(List.of(1, 12), new TableChange.Append()));
+      assertThat(commit.attachments()).isEqualTo(ATTACHMENTS);
     }
   }
 

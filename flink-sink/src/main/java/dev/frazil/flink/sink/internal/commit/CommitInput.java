@@ -11,8 +11,12 @@ import org.apache.iceberg.DeleteFile;
  * @param incomplete whether some of the commit's files are gone, and the user chose to go on
  */
 public record CommitInput(
-    OpenTable open,
+    CommitTools tools,
     PendingCommit commit,
     List<DataFile> dataFiles,
     List<DeleteFile> deleteFiles,
-    boolean incomplete) {}
+    boolean incomplete) {
+  public OpenTable open() {
+    return tools.open();
+  }
+}

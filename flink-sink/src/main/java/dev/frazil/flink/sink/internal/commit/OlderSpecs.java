@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  * Iceberg replaces a partition by dropping the files of that spec alone. Its rows in files of
  * another spec would stay, beside the rows that were meant to replace them.
  */
-final class OlderSpecs {
+public final class OlderSpecs {
   private OlderSpecs() {}
 
   /** Throws if a file of another spec may hold rows of the new files' partitions. */
-  static void refuseOverlap(Table table, @Nullable Snapshot head, List<DataFile> files)
+  public static void refuseOverlap(Table table, @Nullable Snapshot head, List<DataFile> files)
       throws IOException {
     if (head == null) {
       return;

@@ -14,6 +14,7 @@ import dev.frazil.flink.internal.options.WriteOptions.OnMissingFiles;
 import dev.frazil.flink.internal.options.WriteOptions.OnUnknownCommit;
 import dev.frazil.flink.internal.tables.GuardedOperations;
 import dev.frazil.flink.internal.tables.OpenTable;
+import dev.frazil.flink.sink.internal.disk.LocalDisk;
 import dev.frazil.flink.sink.internal.table.Branches;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableHandle;
@@ -36,6 +37,7 @@ import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.Tasks;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,6 +54,8 @@ public final class TableCommitter implements Committer<PendingCommit> {
   private final long restoredCheckpoint;
   private final TableHandle handle;
   private final CommitterMetrics metrics;
+  private final LocalDisk disk;
+  private @Nullable CommitTools tools;
 
   /** Ends a commit that has nothing left to do. */
   private static final class Settled extends RuntimeException {
@@ -65,6 +69,16 @@ public final class TableCommitter implements Committer<PendingCommit> {
 
   public TableCommitter(
       SinkTarget target, CommitPolicy policy, OptionalLong restoredCheckpoint, MetricGroup group) {
+    this(target, policy, restoredCheckpoint, group, LocalDisk.ofThisJvm());
+  }
+
+  public TableCommitter(
+      SinkTarget target,
+      CommitPolicy policy,
+      OptionalLong restoredCheckpoint,
+      MetricGroup group,
+      LocalDisk disk) {
+    this.disk = disk;
     this.target = target;
     this.policy = policy;
     this.restoredCheckpoint = restoredCheckpoint.orElse(Long.MIN_VALUE);
@@ -140,7 +154,10 @@ public final class TableCommitter implements Committer<PendingCommit> {
     if (!missing.isEmpty()) {
       decideMissing(operations, commit, missing);
     }
-    return new CommitInput(open, commit, files.data(), files.deletes(), !missing.isEmpty());
+    if (tools == null || tools.open() != open) {
+      tools = CommitTools.of(open, disk);
+    }
+    return new CommitInput(tools, commit, files.data(), files.deletes(), !missing.isEmpty());
   }
 
   private void decideMissing(
