@@ -1,30 +1,40 @@
 package dev.frazil.flink.sink;
 
 import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.MaintenanceOptions;
 import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.sink.internal.InternalRows;
 import dev.frazil.flink.sink.internal.SinkRequest;
 import dev.frazil.flink.sink.internal.SinkTopology;
+import dev.frazil.flink.sink.internal.shuffle.Parallelism;
 import dev.frazil.io.IoRuntimeFactory;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.Row;
 import org.apache.iceberg.DistributionMode;
 import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a stream of inserts to an Iceberg table, each row once. It commits at every checkpoint,
- * and at the end of a bounded input.
+ * Writes a stream to an Iceberg table, each row once. It commits at every checkpoint, and at the
+ * end of a bounded input. With a key it takes updates and deletes too, and keeps one row for each
+ * key.
  *
  * <pre>{@code
  * FrazilSink.forRowData(rows)
@@ -40,11 +50,28 @@ public final class FrazilSink {
     return new Builder(rows);
   }
 
+  /** Starts from rows of Flink's external form, which have the schema's physical columns. */
+  public static Builder forRow(DataStream<Row> rows, ResolvedSchema schema) {
+    DataType type = schema.toPhysicalRowDataType().bridgedTo(Row.class);
+    return builderFor(rows, new InternalRows(type), InternalTypeInfo.of(type.getLogicalType()))
+        .resolvedSchema(schema);
+  }
+
+  /** Starts from any records, and a function that makes rows of them. */
+  public static <T> Builder builderFor(
+      DataStream<T> records, MapFunction<T, RowData> mapper, TypeInformation<RowData> rowType) {
+    DataStream<RowData> rows = records.map(mapper, rowType).name("To rows");
+    // Another parallelism would deal the records out, and so reorder a key's changes.
+    Parallelism.of(records).applyTo(rows.getTransformation());
+    return new Builder(rows);
+  }
+
   /** A named method and {@link #set} write the same options, and the last call wins. */
   public static final class Builder {
     private final DataStream<RowData> rows;
     private final Map<String, String> options = new HashMap<>();
     private final Map<String, String> snapshotProperties = new HashMap<>();
+    private List<String> keyColumns = List.of();
     private ReadableConfig flinkConf;
     private @Nullable TableLoader tableLoader;
     private @Nullable RowType input;
@@ -111,6 +138,62 @@ public final class FrazilSink {
       return set(WriteOptions.DISTRIBUTION_MODE, mode);
     }
 
+    public Builder rangeDistributionStatisticsType(StatisticsType type) {
+      return set(WriteOptions.RANGE_STATISTICS, type);
+    }
+
+    public Builder rangeDistributionSortKeyBaseWeight(double percent) {
+      return set(WriteOptions.RANGE_BASE_WEIGHT, percent);
+    }
+
+    /** Names the key, in place of the table's primary key. Nested columns have dotted names. */
+    public Builder equalityFieldColumns(List<String> columns) {
+      this.keyColumns = List.copyOf(columns);
+      return this;
+    }
+
+    /** Passes over -U rows, which otherwise delete their key. It needs a key. */
+    public Builder upsert(boolean enabled) {
+      return set(WriteOptions.UPSERT, enabled);
+    }
+
+    /** Compacts the table in this job. */
+    public Builder rewriteDataFiles() {
+      return set(MaintenanceOptions.REWRITE, true);
+    }
+
+    /** Compacts the table in this job, with these {@code flink-maintenance.} options. */
+    public Builder rewriteDataFiles(Map<String, String> settings) {
+      return rewriteDataFiles().setAll(settings);
+    }
+
+    /** Expires snapshots in this job. */
+    public Builder expireSnapshots() {
+      return set(MaintenanceOptions.EXPIRE, true);
+    }
+
+    public Builder expireSnapshots(Map<String, String> settings) {
+      return expireSnapshots().setAll(settings);
+    }
+
+    /** Removes orphan files in this job. */
+    public Builder deleteOrphanFiles() {
+      return set(MaintenanceOptions.ORPHANS, true);
+    }
+
+    public Builder deleteOrphanFiles(Map<String, String> settings) {
+      return deleteOrphanFiles().setAll(settings);
+    }
+
+    /** Compacts away the equality deletes of any writer in this job. */
+    public Builder convertEqualityDeletes() {
+      return set(MaintenanceOptions.CONVERT, true);
+    }
+
+    public Builder convertEqualityDeletes(Map<String, String> settings) {
+      return convertEqualityDeletes().setAll(settings);
+    }
+
     /**
      * Replaces the partitions that get rows, in one snapshot at the end of a bounded input. An
      * unpartitioned table is replaced as a whole, even by no rows.
@@ -160,6 +243,7 @@ public final class FrazilSink {
               TableAccess.of(tableLoader, parsed, ioRuntime),
               parsed,
               input,
+              keyColumns,
               overwriteFilter,
               snapshotProperties));
     }

@@ -56,7 +56,8 @@ class RefusalTest {
 
   @ParameterizedTest
   @CsvSource({
-    "upsert-enabled, true, does not upsert",
+    "upsert-enabled, true, there is no key",
+    "frazil.upsert.deletes, equality, the sink has no key",
     "write-paralelism, 2, Did you mean 'write-parallelism'",
     "write-parallelism, 0, write-parallelism must be at least 1",
     "target-file-size-bytes, -1, target-file-size-bytes must be at least 1",
@@ -94,11 +95,12 @@ class RefusalTest {
   }
 
   @Test
-  void aTableWithAPrimaryKey() {
+  void aKeyOnFormatVersion1() {
     Schema keyed = new Schema(Lake.SCHEMA.columns(), Set.of(1));
-    table = lake.create("keyed", keyed, PartitionSpec.unpartitioned(), Map.of());
-
-    assertThatThrownBy(sink()::append).hasMessageContainingAll("lake.db.keyed", "primary key [id]");
+    table =
+        lake.create("keyed", keyed, PartitionSpec.unpartitioned(), Map.of("format-version", "1"));
+    assertThatThrownBy(sink()::append)
+        .hasMessageContainingAll("lake.db.keyed", "key [id]", "format-version to 2 or 3");
   }
 
   @Test

@@ -32,6 +32,12 @@ public final class WriteOptions {
     SKIP
   }
 
+  /** How a keyed write stores that older rows are gone. */
+  public enum UpsertDeletes {
+    POSITION,
+    EQUALITY
+  }
+
   public static final Option<FileFormat> FORMAT =
       Option.of(
               key("write-format")
@@ -55,9 +61,18 @@ public final class WriteOptions {
               key("upsert-enabled")
                   .booleanType()
                   .defaultValue(false)
-                  .withDescription("Whether a row replaces the one with its key. True is refused."))
+                  .withDescription(
+                      "The input is an upsert stream: its -U rows are passed over, and not taken for deletes. It needs a key, with which a row replaces the one before it anyway."))
           .inConfig("")
           .orTableProperty(TableProperties.UPSERT_ENABLED);
+
+  public static final Option<UpsertDeletes> UPSERT_DELETES =
+      Option.everywhere(
+          key("frazil.upsert.deletes")
+              .enumType(UpsertDeletes.class)
+              .defaultValue(UpsertDeletes.POSITION)
+              .withDescription(
+                  "How a keyed write deletes older rows: by position, which every engine reads, or by equality, which needs no key index and slows every reader."));
 
   public static final Option<Boolean> OVERWRITE =
       Option.of(

@@ -14,6 +14,8 @@ import dev.frazil.flink.sink.internal.precommit.PreCommitPlan;
 import dev.frazil.flink.sink.internal.shuffle.Distribution;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableIdentity;
+import dev.frazil.flink.sink.internal.upsert.KeyedChange;
+import dev.frazil.flink.sink.internal.upsert.KeyedPlan;
 import dev.frazil.flink.sink.internal.write.WriterPlan;
 import dev.frazil.io.IoScope;
 import java.io.IOException;
@@ -55,7 +57,19 @@ final class SinkPlanner {
     this.options = request.options().withTableProperties(table.properties());
   }
 
-  TwoPhaseSink sink(TypeInformation<RowData> streamType) throws IOException {
+  /** Plans the sink. Whether it commits repeatedly decides only what is faster. */
+  TwoPhaseSink sink(TypeInformation<RowData> streamType, boolean commitsRepeatedly)
+      throws IOException {
+    KeyPlanner key = new KeyPlanner(table, options, request.keyColumns());
+    KeyedPlan keys = key.plan(input(streamType), commitsRepeatedly).orElse(null);
+    return sink(
+        streamType, keys, keys == null ? change() : new KeyedChange(key.fieldIds(), change()));
+  }
+
+  /** Plans a sink that makes this change, and writes its rows as they come if it has no keys. */
+  TwoPhaseSink sink(
+      TypeInformation<RowData> streamType, @Nullable KeyedPlan keys, TableChange change)
+      throws IOException {
     refuseUnsupported();
     return new TwoPhaseSink(
         new SinkTarget(
@@ -63,7 +77,8 @@ final class SinkPlanner {
             TableIdentity.of(table),
             options.find(WriteOptions.TABLE_REFRESH_INTERVAL).orElse(null)),
         writers(streamType),
-        commits(),
+        keys,
+        commits(change),
         new CommitPolicy(
             (int) options.bounded(WriteOptions.RETAINED_RUNS, 1, Integer.MAX_VALUE),
             options.get(WriteOptions.ON_UNKNOWN_COMMIT),
@@ -72,16 +87,6 @@ final class SinkPlanner {
   }
 
   private void refuseUnsupported() {
-    if (options.get(WriteOptions.UPSERT)) {
-      throw unsupported(
-          "%s (or %s) is true, and the sink does not upsert"
-              .formatted(WriteOptions.UPSERT.key(), TableProperties.UPSERT_ENABLED));
-    }
-    if (!table.schema().identifierFieldIds().isEmpty()) {
-      throw unsupported(
-          "it has the primary key %s, and the sink writes only tables without one"
-              .formatted(table.schema().identifierFieldNames()));
-    }
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw unsupported("it is encrypted, and the sink does not encrypt its staged manifests");
     }
@@ -142,7 +147,7 @@ final class SinkPlanner {
     return overrides;
   }
 
-  private PreCommitPlan commits() {
+  private PreCommitPlan commits(TableChange change) {
     String branch = options.get(WriteOptions.BRANCH);
     SnapshotRef ref = table.refs().get(branch);
     if (branch.isEmpty() || (ref != null && ref.isTag())) {
@@ -156,7 +161,7 @@ final class SinkPlanner {
     }
     return new PreCommitPlan(
         branch,
-        change(),
+        change,
         table.spec(),
         Map.copyOf(request.snapshotProperties()),
         (int) options.bounded(WriteOptions.MAX_EMPTY_COMMITS, 1, Integer.MAX_VALUE),
@@ -172,7 +177,13 @@ final class SinkPlanner {
         : Overwrites.ofMatching(table, request.overwriteFilter());
   }
 
-  Distribution distribution() {
+  Distribution distribution(@Nullable KeyedPlan keys) {
+    if (keys != null) {
+      refuseIfSet(WriteOptions.RANGE_STATISTICS, "rows go to writers by their key");
+      refuseIfSet(WriteOptions.RANGE_BASE_WEIGHT, "rows go to writers by their key");
+      return new Distribution.ByKey(table.schema(), keys.routing());
+    }
+    refuseIfSet(WriteOptions.UPSERT_DELETES, "the sink has no key");
     return switch (options.get(WriteOptions.DISTRIBUTION_MODE)) {
       case RANGE -> range();
       case HASH ->

@@ -32,7 +32,7 @@ public final class SinkTopology {
 
   private static DataStreamSink<RowData> attach(
       DataStream<RowData> rows, SinkPlanner planner, Options options) throws IOException {
-    TwoPhaseSink sink = planner.sink(rows.getType());
+    TwoPhaseSink sink = planner.sink(rows.getType(), JobShape.commitsRepeatedly(rows));
     if (!sink.commits().change().commitsAtBarriers() && !JobShape.of(rows).bounded()) {
       throw new IllegalArgumentException(
           "Cannot overwrite table %s from an unbounded input, since an overwrite commits at its end"
@@ -51,7 +51,7 @@ public final class SinkTopology {
     String uid = uid(rows, options.get(WriteOptions.UID_SUFFIX));
     DataStreamSink<RowData> attached =
         planner
-            .distribution()
+            .distribution(sink.keys())
             .apply(rows, sink.writers().input(), writers, uid)
             .sinkTo(sink)
             .name(sink.target().name())

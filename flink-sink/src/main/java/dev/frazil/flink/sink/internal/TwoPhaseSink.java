@@ -7,10 +7,15 @@ import dev.frazil.flink.sink.internal.commit.CommitPolicy;
 import dev.frazil.flink.sink.internal.commit.PendingCommit;
 import dev.frazil.flink.sink.internal.commit.PendingCommitSerializer;
 import dev.frazil.flink.sink.internal.commit.TableCommitter;
+import dev.frazil.flink.sink.internal.disk.LocalDisk;
 import dev.frazil.flink.sink.internal.precommit.JobShape;
 import dev.frazil.flink.sink.internal.precommit.PreCommitOperator;
 import dev.frazil.flink.sink.internal.precommit.PreCommitPlan;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
+import dev.frazil.flink.sink.internal.upsert.KeyTracker;
+import dev.frazil.flink.sink.internal.upsert.KeyedPlan;
+import dev.frazil.flink.sink.internal.upsert.WriterShare;
+import dev.frazil.flink.sink.internal.write.ChangeTracker;
 import dev.frazil.flink.sink.internal.write.RowWriter;
 import dev.frazil.flink.sink.internal.write.WriterPlan;
 import dev.frazil.flink.sink.internal.write.WrittenFiles;
@@ -33,6 +38,7 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology
 import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writers, then one pre-commit operator, then the committer. Flink gives the committer the writers'
@@ -41,6 +47,7 @@ import org.apache.flink.table.data.RowData;
 record TwoPhaseSink(
     SinkTarget target,
     WriterPlan writers,
+    @Nullable KeyedPlan keys,
     PreCommitPlan commits,
     CommitPolicy policy,
     MaintenancePlan maintenance)
@@ -56,6 +63,16 @@ record TwoPhaseSink(
     return new RowWriter(
         target,
         writers,
+        keys == null
+            ? ChangeTracker.INSERTS_ONLY
+            : new KeyTracker(
+                keys,
+                writers,
+                new WriterShare(
+                    task.getIndexOfThisSubtask(),
+                    task.getNumberOfParallelSubtasks(),
+                    task.getMaxNumberOfParallelSubtasks()),
+                LocalDisk.of(context)),
         context.metricGroup(),
         task.getIndexOfThisSubtask(),
         task.getAttemptNumber());
@@ -87,7 +104,8 @@ record TwoPhaseSink(
         target,
         policy,
         context.getRestoredCheckpointId(),
-        isActive ? context.metricGroup() : new UnregisteredMetricsGroup());
+        isActive ? context.metricGroup() : new UnregisteredMetricsGroup(),
+        LocalDisk.of(context));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.frazil.flink.sink.testing;
 import static org.awaitility.Awaitility.await;
 
 import dev.frazil.testing.Loopback;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -21,6 +22,9 @@ import org.awaitility.core.ConditionFactory;
 
 /** A job on the module's MiniCluster. Its checkpoints happen when the test asks for them. */
 public final class Job implements AutoCloseable {
+  /** The cluster's {@code io.tmp.dirs}. */
+  public static final Path TEMPORARY_FOLDER = Path.of("target", "flink-tmp").toAbsolutePath();
+
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static MiniCluster shared;
 
@@ -120,6 +124,7 @@ public final class Job implements AutoCloseable {
   private static MiniCluster newCluster() throws Exception {
     Configuration config = new Configuration();
     config.setString("metrics.reporter.test.factory.class", RecordedMetrics.class.getName());
+    config.setString("io.tmp.dirs", Files.createDirectories(TEMPORARY_FOLDER).toString());
     config.setString("taskmanager.memory.network.min", "128m");
     config.setString("taskmanager.memory.network.max", "128m");
     config.setString("taskmanager.network.sort-shuffle.min-buffers", "32");

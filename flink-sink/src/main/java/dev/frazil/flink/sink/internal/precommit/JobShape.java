@@ -37,6 +37,15 @@ public record JobShape(boolean bounded, boolean checkpointed, boolean missesFina
             && !config.get(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH));
   }
 
+  /** Guesses from the settings so far whether a sink of this input would commit more than once. */
+  public static boolean commitsRepeatedly(DataStream<?> input) {
+    JobShape job = of(input);
+    return !job.bounded
+        || (job.checkpointed
+            && input.getExecutionEnvironment().getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+                == RuntimeExecutionMode.STREAMING);
+  }
+
   /** Refuses a job that would end with rows uncommitted, and warns of one that never commits. */
   public void checkThatCommitsHappen(String table) {
     if (bounded && missesFinalCheckpoint) {

@@ -6,14 +6,13 @@ import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableHandle;
 import dev.frazil.io.IoScope;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.RowKind;
 import org.apache.flink.util.IOUtils;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +25,7 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
   private final WriterPlan plan;
   private final TableHandle handle;
   private final WriterMetrics metrics;
+  private final ChangeTracker changes;
   private final int subtask;
   private final int attempt;
   private Output output;
@@ -37,6 +37,17 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
 
   public RowWriter(
       SinkTarget target, WriterPlan plan, SinkWriterMetricGroup group, int subtask, int attempt) {
+    this(target, plan, ChangeTracker.INSERTS_ONLY, group, subtask, attempt);
+  }
+
+  public RowWriter(
+      SinkTarget target,
+      WriterPlan plan,
+      ChangeTracker changes,
+      SinkWriterMetricGroup group,
+      int subtask,
+      int attempt) {
+    this.changes = changes;
     this.tableName = target.name();
     this.plan = plan;
     this.handle = new TableHandle(target);
@@ -53,9 +64,14 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
       scope = IoScope.open(table.io());
       TableWriter files = TableWriter.open(table, plan.settings(table, subtask, attempt), scope);
       metrics.watch(scope.stats());
+      changes.start(handle.open(), scope, metrics);
       return new Output(scope, files, BatchAppender.of(plan.input(), files.newBatch()));
+    } catch (IOException e) {
+      IOUtils.closeAllQuietly(changes, scope, handle);
+      throw new UncheckedIOException(
+          "Cannot start to write table %s: %s".formatted(tableName, e.getMessage()), e);
     } catch (RuntimeException e) {
-      IOUtils.closeAllQuietly(scope, handle);
+      IOUtils.closeAllQuietly(changes, scope, handle);
       throw e;
     }
   }
@@ -65,7 +81,7 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
     checkHealthy();
     try {
       append(row);
-      if (output.rows().isFull()) {
+      if (output.rows().isFull() || changes.isFull()) {
         writeBatch();
       }
     } catch (IOException | RuntimeException | Error e) {
@@ -76,11 +92,9 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
 
   private void append(RowData row) {
     try {
-      if (row.getRowKind() != RowKind.INSERT) {
-        throw new IllegalArgumentException(
-            "It is of kind %s, and the sink takes inserts only".formatted(row.getRowKind()));
+      if (changes.accept(row)) {
+        output.rows().append(row);
       }
-      output.rows().append(row);
     } catch (IllegalArgumentException | ClassCastException e) {
       metrics.refusedRow();
       String reason =
@@ -97,6 +111,7 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
   private void writeBatch() throws IOException {
     BatchAppender rows = output.rows();
     output.files().write(rows.batch());
+    changes.endBatch(rows.batch());
     metrics.wrote(rows.batch().rowCount());
     rows.reset();
   }
@@ -111,16 +126,14 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
     checkHealthy();
     try {
       long start = System.nanoTime();
-      if (!output.rows().isEmpty()) {
-        writeBatch();
-      }
-      List<DataFile> files = output.files().complete();
+      writeBatch();
+      WrittenFiles files = changes.flush(output.files().complete());
       metrics.flushed(files, output.files().filesByEngine(), System.nanoTime() - start);
       if (handle.isStale()) {
-        close();
+        closeOutput();
         output = openOutput();
       }
-      return files.isEmpty() ? List.of() : List.of(new WrittenFiles(files));
+      return files.isEmpty() ? List.of() : List.of(files);
     } catch (IOException | RuntimeException | Error e) {
       failure = e;
       throw e;
@@ -138,6 +151,14 @@ public final class RowWriter implements CommittingSinkWriter<RowData, WrittenFil
 
   @Override
   public void close() throws IOException {
+    try {
+      changes.close();
+    } finally {
+      closeOutput();
+    }
+  }
+
+  private void closeOutput() throws IOException {
     IoScope scope = output.scope();
     try (handle;
         scope) {

@@ -3,7 +3,6 @@ package dev.frazil.flink.sink.internal.write;
 import dev.frazil.flink.internal.metrics.IoMetrics;
 import dev.frazil.io.IoStats;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,15 +13,21 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 import org.apache.flink.runtime.metrics.DescriptiveStatisticsHistogram;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.jspecify.annotations.Nullable;
 
 /** A writer's metrics: Flink's standard ones, and those that existing dashboards use. */
-final class WriterMetrics {
+public final class WriterMetrics {
   private static final int HISTOGRAM_WINDOW = 1024;
 
   private final SinkWriterMetricGroup parent;
   private final Counter flushedFiles;
   private final Histogram fileSizes;
+  private final Counter flushedDeleteFiles;
+  private final Counter referencedFiles;
+  private final Histogram deleteFileSizes;
+  private final AtomicLong indexKeys = new AtomicLong();
+  private final AtomicLong indexBytes = new AtomicLong();
   private final AtomicLong flushMillis = new AtomicLong();
   private final Map<String, Counter> filesByEngine = new HashMap<>();
   private Map<String, Long> countedByEngine = Map.of();
@@ -36,10 +41,29 @@ final class WriterMetrics {
         group.histogram(
             "dataFilesSizeHistogram", new DescriptiveStatisticsHistogram(HISTOGRAM_WINDOW));
     group.gauge("lastFlushDurationMs", (Gauge<Long>) flushMillis::get);
-    // Writers write no delete files, so these stay at zero.
-    group.counter("flushedDeleteFiles");
-    group.counter("flushedReferencedDataFiles");
-    group.histogram("deleteFilesSizeHistogram", new DescriptiveStatisticsHistogram(1));
+    flushedDeleteFiles = group.counter("flushedDeleteFiles");
+    referencedFiles = group.counter("flushedReferencedDataFiles");
+    deleteFileSizes =
+        group.histogram(
+            "deleteFilesSizeHistogram", new DescriptiveStatisticsHistogram(HISTOGRAM_WINDOW));
+  }
+
+  /** Adds the metrics of a key index, which was built in so much time. */
+  public void builtIndex(long millis) {
+    MetricGroup group = parent.addGroup("frazil").addGroup("upsert");
+    group.gauge("indexBuildMs", (Gauge<Long>) () -> millis);
+    group.gauge("indexKeys", (Gauge<Long>) indexKeys::get);
+    group.gauge("indexBytes", (Gauge<Long>) indexBytes::get);
+  }
+
+  public void indexIs(long keys, long bytes) {
+    indexKeys.set(keys);
+    indexBytes.set(bytes);
+  }
+
+  /** Counts data files in which a flush has replaced rows. */
+  public void referenced(int dataFiles) {
+    referencedFiles.inc(dataFiles);
   }
 
   /** Goes on counting with a newly opened table. */
@@ -53,7 +77,7 @@ final class WriterMetrics {
     }
   }
 
-  void wrote(int rows) {
+  public void wrote(int rows) {
     parent.getNumRecordsSendCounter().inc(rows);
   }
 
@@ -61,8 +85,13 @@ final class WriterMetrics {
     parent.getNumRecordsSendErrorsCounter().inc();
   }
 
-  void flushed(List<DataFile> files, Map<String, Long> totalByEngine, long durationNanos) {
-    for (DataFile file : files) {
+  void flushed(WrittenFiles files, Map<String, Long> totalByEngine, long durationNanos) {
+    for (DeleteFile file : files.deleteFiles()) {
+      flushedDeleteFiles.inc();
+      deleteFileSizes.update(file.fileSizeInBytes());
+      parent.getNumBytesSendCounter().inc(file.fileSizeInBytes());
+    }
+    for (DataFile file : files.dataFiles()) {
       flushedFiles.inc();
       fileSizes.update(file.fileSizeInBytes());
       parent.getNumBytesSendCounter().inc(file.fileSizeInBytes());

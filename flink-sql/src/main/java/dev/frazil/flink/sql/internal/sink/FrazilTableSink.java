@@ -16,6 +16,7 @@ import org.apache.flink.table.connector.sink.abilities.SupportsBucketing;
 import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
 
 /** {@code INSERT INTO} and {@code INSERT OVERWRITE}, through {@link FrazilSink}. */
 public class FrazilTableSink
@@ -30,9 +31,12 @@ public class FrazilTableSink
     this.names = names;
   }
 
+  /** Inserts replace by key too, but to say so would make Flink 2.3 ask for ON CONFLICT. */
   @Override
   public ChangelogMode getChangelogMode(ChangelogMode requested) {
-    return ChangelogMode.insertOnly();
+    return target.declared().getPrimaryKey().isEmpty() || requested.containsOnly(RowKind.INSERT)
+        ? ChangelogMode.insertOnly()
+        : ChangelogMode.upsert();
   }
 
   @Override
@@ -74,6 +78,11 @@ public class FrazilTableSink
             .flinkConf(target.flinkConfig())
             .resolvedSchema(target.declared())
             .setAll(target.given());
+    // Flink sends a -U only if an update may change the key, so then it has to delete the old one.
+    target
+        .declared()
+        .getPrimaryKey()
+        .ifPresent(key -> sink.equalityFieldColumns(key.getColumns()).upsert(false));
     String suffix = target.given().get(WriteOptions.UID_SUFFIX.key());
     sink.uidSuffix(
         suffix != null
