@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.frazil.flink.internal.options.IoOptions;
 import dev.frazil.flink.internal.options.KnownOptions;
+import dev.frazil.flink.internal.options.LookupOptions;
 import dev.frazil.flink.internal.options.MaintenanceOptions;
 import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.ReadOptions;
@@ -51,6 +52,7 @@ class OptionsPageTest {
             + section("Catalogs", CatalogOptions.class)
             + section("Table definitions", DefinitionOptions.class)
             + section("Reading", ReadOptions.class)
+            + section("Lookup joins", LookupOptions.class)
             + section("Writing", WriteOptions.class)
             + section("Storage", IoOptions.class)
             + section("Maintenance", MaintenanceOptions.class);

@@ -31,18 +31,20 @@ public final class DynamicFilters {
     List<Expression> perColumn = new ArrayList<>();
     for (int position = 0; position < fieldIds.size(); position++) {
       int id = fieldIds.get(position);
-      FilterColumn column = new FilterColumn(schema.findColumnName(id), schema.findType(id));
       List<Expression> matches = new ArrayList<>();
       for (RowData row : rows) {
-        matches.add(match(column, row, position, keys.getRowType().getTypeAt(position)));
+        matches.add(match(schema, id, row, position, keys.getRowType().getTypeAt(position)));
       }
       perColumn.add(Junctions.any(matches));
     }
     return Junctions.all(perColumn);
   }
 
-  private static Expression match(
-      FilterColumn column, RowData row, int position, LogicalType type) {
+  /** Returns an unbound expression that holds where a field equals one value of a row. */
+  public static Expression match(
+      Schema schema, int fieldId, RowData row, int position, LogicalType type) {
+    FilterColumn column =
+        new FilterColumn(schema.findColumnName(fieldId), schema.findType(fieldId));
     if (row.isNullAt(position)) {
       // The join may be on IS NOT DISTINCT FROM.
       return Expressions.isNull(column.name());

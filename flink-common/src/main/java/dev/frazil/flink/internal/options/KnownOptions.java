@@ -25,7 +25,12 @@ public final class KnownOptions {
           "Maintenance needs no JDBC or ZooKeeper lock: a job runs one task at a time, and Iceberg validates each commit. Remove the option.");
 
   private static final List<Option<?>> OPTIONS =
-      Stream.of(ReadOptions.class, WriteOptions.class, MaintenanceOptions.class, IoOptions.class)
+      Stream.of(
+              ReadOptions.class,
+              LookupOptions.class,
+              WriteOptions.class,
+              MaintenanceOptions.class,
+              IoOptions.class)
           .flatMap(holder -> declaredIn(holder).stream())
           .toList();
 

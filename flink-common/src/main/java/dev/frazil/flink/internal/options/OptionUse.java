@@ -42,6 +42,7 @@ public enum OptionUse {
     List<Option<?>> options = KnownOptions.declaredIn(IoOptions.class);
     if (this == READ) {
       options.addAll(KnownOptions.declaredIn(ReadOptions.class));
+      options.addAll(KnownOptions.declaredIn(LookupOptions.class));
     } else {
       options.addAll(KnownOptions.declaredIn(MaintenanceOptions.class));
       // Compaction reads and writes files too.

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.LookupTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsDynamicFiltering;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Collects what the planner pushes into a scan of a table. */
 public final class FrazilTableSource
     implements ScanTableSource,
+        LookupTableSource,
         SupportsProjectionPushDown,
         SupportsReadingMetadata,
         SupportsFilterPushDown,
@@ -178,6 +180,11 @@ public final class FrazilTableSource
               .formatted(source.name()));
     }
     return new SingleRowProvider(aggregates, aggregateType);
+  }
+
+  @Override
+  public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
+    return Lookups.provider(source, columns, filters, context.getKeys());
   }
 
   @Override
