@@ -19,7 +19,7 @@ public record ExpirySettings(
     CleanupEffort effort)
     implements Serializable {
 
-  static ExpirySettings of(Options options, @Nullable Integer writtenSpecId) {
+  public static ExpirySettings of(Options options, @Nullable Integer writtenSpecId) {
     return new ExpirySettings(
         options
             .boundedIfSet(MaintenanceOptions.MAX_SNAPSHOT_AGE_SECONDS, 0, Integer.MAX_VALUE)

@@ -5,6 +5,7 @@ import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
 import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.flink.sql.internal.metadata.TimeTravel;
+import dev.frazil.flink.sql.internal.procedures.Procedures;
 import dev.frazil.flink.sql.internal.table.FrazilTableFactory;
 import dev.frazil.flink.sql.internal.table.LoadedTable;
 import java.io.IOException;
@@ -23,11 +24,13 @@ import org.apache.flink.table.catalog.exceptions.CatalogException;
 import org.apache.flink.table.catalog.exceptions.DatabaseAlreadyExistException;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotEmptyException;
 import org.apache.flink.table.catalog.exceptions.DatabaseNotExistException;
+import org.apache.flink.table.catalog.exceptions.ProcedureNotExistException;
 import org.apache.flink.table.catalog.exceptions.TableAlreadyExistException;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.catalog.exceptions.TableNotPartitionedException;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.factories.Factory;
+import org.apache.flink.table.procedures.Procedure;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -256,6 +259,16 @@ final class FrazilCatalog extends TablesOnlyCatalog {
   @Override
   public CatalogTableStatistics getTableStatistics(ObjectPath path) throws TableNotExistException {
     return TableDescription.statistics(load(path));
+  }
+
+  @Override
+  public List<String> listProcedures(String database) {
+    return Procedures.names();
+  }
+
+  @Override
+  public Procedure getProcedure(ObjectPath path) throws ProcedureNotExistException {
+    return Procedures.get(getName(), path, table -> catalog().loader(table));
   }
 
   private Table load(ObjectPath path) throws TableNotExistException {
