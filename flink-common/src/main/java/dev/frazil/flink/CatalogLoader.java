@@ -11,6 +11,7 @@ import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.util.EnvironmentUtil;
 
 /**
  * A serializable recipe for an Iceberg catalog. Every task opens the catalog itself, so that it
@@ -20,6 +21,7 @@ public final class CatalogLoader implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String CATALOG_TYPE = "catalog-type";
   private static final String HADOOP_CONF_DIR = "hadoop-conf-dir";
+  private static final String HIVE_CONF_DIR = "hive-conf-dir";
 
   private static final List<String> NAMES_AND_ADDRESSES =
       List.of(
@@ -59,8 +61,28 @@ public final class CatalogLoader implements Serializable {
       }
       properties.put(CatalogUtil.ICEBERG_CATALOG_TYPE, type.strip().toLowerCase(Locale.ROOT));
     }
-    return new CatalogLoader(
-        name, Map.copyOf(properties), HadoopSettings.ofCluster(options.get(HADOOP_CONF_DIR)));
+    properties.computeIfPresent(HADOOP_CONF_DIR, (ignored, folder) -> folder.strip());
+    properties.computeIfPresent(HIVE_CONF_DIR, (ignored, folder) -> folder.strip());
+    HadoopSettings hadoop = HadoopSettings.ofCluster(properties.get(HADOOP_CONF_DIR));
+    if (mayBeHive(properties)) {
+      hadoop = hadoop.withHiveSite(properties.get(HIVE_CONF_DIR));
+    } else if (properties.containsKey(HIVE_CONF_DIR)) {
+      throw new IllegalArgumentException(
+          "Catalog %s is no Hive catalog, so %s would have no effect. Remove it."
+              .formatted(name, HIVE_CONF_DIR));
+    }
+    return new CatalogLoader(name, Map.copyOf(properties), hadoop);
+  }
+
+  /** Hive is the default type, and a catalog of the user's own may extend Iceberg's. */
+  private static boolean mayBeHive(Map<String, String> properties) {
+    String impl = properties.get(CatalogProperties.CATALOG_IMPL);
+    if (impl == null) {
+      String hive = CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE;
+      return properties.getOrDefault(CatalogUtil.ICEBERG_CATALOG_TYPE, hive).equalsIgnoreCase(hive);
+    }
+    return impl.equals(CatalogUtil.ICEBERG_CATALOG_HIVE)
+        || (properties.containsKey(HIVE_CONF_DIR) && !impl.startsWith("org.apache.iceberg."));
   }
 
   /** Lays Hadoop settings over the cluster's. A Hadoop {@code Configuration} can be passed. */
@@ -79,10 +101,11 @@ public final class CatalogLoader implements Serializable {
 
   /**
    * Opens the catalog, whose tables then do their IO on the runtime. The caller closes it, if it is
-   * closeable.
+   * closeable. A value {@code env:NAME} is taken from this process's environment.
    */
   public Catalog loadCatalog(IoRuntime runtime) {
-    return BoundCatalogs.load(name, properties, hadoop.configuration(), runtime);
+    return BoundCatalogs.load(
+        name, EnvironmentUtil.resolveAll(properties), hadoop.configuration(), runtime);
   }
 
   @Override

@@ -86,7 +86,10 @@ class CatalogTest extends SqlTestBase {
     "cache-enabled, yes, cache-enabled cannot be 'yes'",
     "frazil.io.thread, 4, frazil.io.threads",
     "frazil.scan.engine, auto, does not apply to a catalog",
-    "hive-conf-dir, conf, not supported"
+    "hive-conf-dir, conf, is no Hive catalog",
+    "hadoop-conf-dir, conf, must be a folder that holds core-site.xml",
+    "clients, 0, clients must be at least 1",
+    "warehose, /tmp, Did you mean 'warehouse'"
   })
   void badOptionIsRefusedWithoutShowingTheCredential(String key, String value, String message) {
     Map<String, String> options = SqliteCatalogs.properties(folder);

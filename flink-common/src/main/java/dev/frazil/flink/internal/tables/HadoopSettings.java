@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class HadoopSettings implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final List<String> SITE_FILES = List.of("core-site.xml", "hdfs-site.xml");
+  private static final String HIVE_SITE = "hive-site.xml";
   private static final String FLINK_PREFIX = "flink.hadoop.";
 
   private final Map<String, String> entries;
@@ -49,6 +50,15 @@ public final class HadoopSettings implements Serializable {
               });
     }
     return new HadoopSettings(entries);
+  }
+
+  /** Lays Hive's site file over these: that of a folder, else any on the class path. */
+  public HadoopSettings withHiveSite(@Nullable String folder) {
+    if (folder != null && !Files.isRegularFile(Path.of(folder, HIVE_SITE))) {
+      throw new IllegalArgumentException(
+          "hive-conf-dir must be a folder that holds hive-site.xml, got " + folder);
+    }
+    return hadoopIsPresent() ? with(Hadoop.readHiveSite(folder).entrySet()) : this;
   }
 
   public HadoopSettings with(Iterable<Map.Entry<String, String>> settings) {
@@ -86,6 +96,20 @@ public final class HadoopSettings implements Serializable {
           .map(folder::resolve)
           .filter(Files::isRegularFile)
           .forEach(file -> site.addResource(new org.apache.hadoop.fs.Path(file.toUri())));
+      return entriesOf(site);
+    }
+
+    static Map<String, String> readHiveSite(@Nullable String folder) {
+      Configuration site = new Configuration(false);
+      if (folder == null) {
+        site.addResource(HIVE_SITE);
+      } else {
+        site.addResource(new org.apache.hadoop.fs.Path(Path.of(folder, HIVE_SITE).toUri()));
+      }
+      return entriesOf(site);
+    }
+
+    private static Map<String, String> entriesOf(Configuration site) {
       Map<String, String> entries = new HashMap<>();
       site.forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
       return entries;

@@ -13,6 +13,41 @@ import org.apache.iceberg.catalog.Namespace;
 
 /** The options of {@code CREATE CATALOG} that Frazil reads. The Iceberg catalog reads the rest. */
 public final class CatalogOptions {
+  public static final Option<String> CATALOG_TYPE =
+      Option.everywhere(
+          ConfigOptions.key("catalog-type")
+              .stringType()
+              .defaultValue("hive")
+              .withDescription("hive, hadoop, rest, jdbc, glue or nessie, in any letter case."));
+
+  public static final Option<String> CATALOG_IMPL =
+      text(
+          CatalogProperties.CATALOG_IMPL,
+          "Class name of an Iceberg Catalog, instead of catalog-type.");
+
+  public static final Option<String> URI =
+      text(CatalogProperties.URI, "The address of the catalog's service or database.");
+
+  public static final Option<String> WAREHOUSE =
+      text(
+          CatalogProperties.WAREHOUSE_LOCATION,
+          "The root folder of new tables, or for REST the warehouse's name.");
+
+  public static final Option<String> HIVE_CONF_DIR =
+      text("hive-conf-dir", "Hive: the folder with hive-site.xml. By default the class path.");
+
+  public static final Option<String> HADOOP_CONF_DIR =
+      text(
+          "hadoop-conf-dir",
+          "The folder with core-site.xml and hdfs-site.xml. By default the cluster's.");
+
+  public static final Option<Integer> CLIENTS =
+      Option.everywhere(
+          ConfigOptions.key(CatalogProperties.CLIENT_POOL_SIZE)
+              .intType()
+              .defaultValue(CatalogProperties.CLIENT_POOL_SIZE_DEFAULT)
+              .withDescription("Hive and JDBC: most connections in a pool."));
+
   public static final Option<String> DEFAULT_DATABASE =
       Option.everywhere(
           ConfigOptions.key("default-database")
@@ -43,14 +78,17 @@ public final class CatalogOptions {
               .defaultValue(-1L)
               .withDescription("How long an unused table is kept; negative for no limit."));
 
-  private static final String HIVE_CONF_DIR = "hive-conf-dir";
-
   private final Map<String, String> given;
   private final Options options;
 
   CatalogOptions(Map<String, String> given) {
     this.given = Map.copyOf(given);
     this.options = Options.of(Map.of(), new Configuration()).withTableProperties(this.given);
+  }
+
+  private static Option<String> text(String key, String meaning) {
+    return Option.everywhere(
+        ConfigOptions.key(key).stringType().noDefaultValue().withDescription(meaning));
   }
 
   Map<String, String> all() {
@@ -92,10 +130,6 @@ public final class CatalogOptions {
                 .formatted(key));
       }
     }
-    if (given.containsKey(HIVE_CONF_DIR)) {
-      throw new IllegalArgumentException(
-          "Option %s is not supported yet. Set uri and warehouse instead."
-              .formatted(HIVE_CONF_DIR));
-    }
+    options.bounded(CLIENTS, 1, Integer.MAX_VALUE);
   }
 }
