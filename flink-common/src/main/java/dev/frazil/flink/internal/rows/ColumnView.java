@@ -33,9 +33,9 @@ import org.apache.iceberg.types.Types;
  * them.
  */
 final class ColumnView {
-  private static final int MICROS_PER_MILLI = 1_000;
-  private static final int NANOS_PER_MICRO = 1_000;
-  private static final int NANOS_PER_MILLI = 1_000_000;
+  static final int MICROS_PER_MILLI = 1_000;
+  static final int NANOS_PER_MICRO = 1_000;
+  static final int NANOS_PER_MILLI = 1_000_000;
 
   private final Vector vector;
   private final boolean isTime;
