@@ -281,6 +281,6 @@ public final class BinaryRows {
    * Returns all ones for a value that does not fit its slot: no branch, as lengths vary at random.
    */
   private static long isLong(int length) {
-    return (MAX_INLINE - length) >> 31;
+    return ((long) MAX_INLINE - length) >> 63;
   }
 }
