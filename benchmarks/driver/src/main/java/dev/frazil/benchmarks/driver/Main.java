@@ -158,7 +158,7 @@ public final class Main implements Callable<Integer> {
       Result result =
           new Rounds(
                   rounds * workload.roundsFactor(),
-                  Duration.ofSeconds(warmUpSeconds),
+                  Duration.ofSeconds(warmUpSeconds).multipliedBy(workload.warmUpFactor()),
                   Duration.ofSeconds(allowanceSeconds))
               .measure(entry.title(), contest);
       results.save(entry.name(), result);

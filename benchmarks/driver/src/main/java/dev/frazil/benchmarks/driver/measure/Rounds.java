@@ -36,10 +36,11 @@ public record Rounds(int count, Duration warmUp, Duration allowance) {
   }
 
   private void warm(Contender contender) {
+    // The first job of any kind loads Flink's planner, and does not count.
+    contender.side().emptyJob();
     long end = System.nanoTime() + warmUp.toNanos();
     int jobs = 0;
     do {
-      contender.side().emptyJob();
       contender.warmUp().run();
       jobs++;
     } while (contender.side().compilesAsItRuns() && System.nanoTime() < end);

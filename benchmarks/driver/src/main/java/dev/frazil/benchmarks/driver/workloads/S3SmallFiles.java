@@ -12,6 +12,12 @@ final class S3SmallFiles implements Workload {
     return 1_000 * LocalScans.ROWS_PER_SMALL_FILE;
   }
 
+  /** The S3 client's code runs once for each file, so the JVM takes many jobs to compile it. */
+  @Override
+  public int warmUpFactor() {
+    return 3;
+  }
+
   @Override
   public Contest prepare(Bench bench, long rows) throws IOException {
     S3Table table = new S3Table(bench, LocalScans.inSmallFiles(rows));

@@ -15,6 +15,11 @@ public interface Workload {
     return 1;
   }
 
+  /** Returns how many times the usual warm-up it needs. */
+  default int warmUpFactor() {
+    return 1;
+  }
+
   /** Makes the tables and starts the workers. None of this is timed. */
   Contest prepare(Bench bench, long rows) throws IOException;
 }
