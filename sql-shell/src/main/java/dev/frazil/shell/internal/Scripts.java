@@ -30,7 +30,8 @@ final class Scripts {
   static String read(String file) {
     String text;
     try {
-      text = Files.readString(Path.of(file));
+      // Any kind of line end closes a comment, and editors on Windows add a byte order mark.
+      text = String.join("\n", Files.readAllLines(Path.of(file))).replaceFirst("^\\uFEFF", "");
     } catch (IOException e) {
       throw new IllegalArgumentException("Cannot read " + file + " as UTF-8 text: " + e, e);
     }
