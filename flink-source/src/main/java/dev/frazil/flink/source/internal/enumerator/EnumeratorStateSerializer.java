@@ -16,11 +16,10 @@ import org.apache.flink.types.StringValue;
 
 /** The stored form of the enumerator's state. */
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
-  private static final int VERSION = 1;
 
   @Override
   public int getVersion() {
-    return VERSION;
+    return SplitCodec.VERSION;
   }
 
   @Override
@@ -30,7 +29,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     StringValue.writeString(state.tableName(), out);
     StringValue.writeString(state.tableUuid(), out);
     writeProgress(state.progress(), out);
-    SplitCodec codec = new SplitCodec();
+    SplitCodec codec = new SplitCodec(SplitCodec.VERSION);
     out.writeInt(state.unassigned().size());
     for (ScanSplit split : state.unassigned()) {
       codec.write(split, out);
@@ -41,17 +40,17 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
   @Override
   public EnumeratorState deserialize(int version, byte[] bytes) {
     try {
-      return read(SplitCodec.open(bytes, version, VERSION));
+      return read(SplitCodec.open(bytes, version), version);
     } catch (IOException e) {
       return EnumeratorState.unreadable(e);
     }
   }
 
-  private static EnumeratorState read(DataInputView in) throws IOException {
+  private static EnumeratorState read(DataInputView in, int version) throws IOException {
     String tableName = StringValue.readString(in);
     String tableUuid = StringValue.readString(in);
-    Progress progress = readProgress(in);
-    SplitCodec codec = new SplitCodec();
+    Progress progress = readProgress(in, version);
+    SplitCodec codec = new SplitCodec(version);
     List<ScanSplit> unassigned = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       unassigned.add(codec.read(in));
@@ -68,9 +67,11 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
       StringValue.writeString(manifest.getKey(), out);
       out.writeLong(manifest.getValue());
     }
+    StringValue.writeString(progress.lastFile(), out);
+    out.writeLong(progress.step());
   }
 
-  private static Progress readProgress(DataInputView in) throws IOException {
+  private static Progress readProgress(DataInputView in, int version) throws IOException {
     Progress.Phase phase = Progress.Phase.valueOf(in.readUTF());
     long snapshotId = in.readLong();
     Long endSnapshotId = SplitCodec.readOptional(in);
@@ -78,6 +79,14 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     for (int left = in.readInt(); left > 0; left--) {
       nextPositions.put(StringValue.readString(in), in.readLong());
     }
-    return new Progress(phase, snapshotId, endSnapshotId, nextPositions);
+    return version == 1
+        ? new Progress(phase, snapshotId, endSnapshotId, nextPositions)
+        : new Progress(
+            phase,
+            snapshotId,
+            endSnapshotId,
+            nextPositions,
+            StringValue.readString(in),
+            in.readLong());
   }
 }

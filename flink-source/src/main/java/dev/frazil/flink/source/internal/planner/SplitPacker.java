@@ -42,7 +42,10 @@ final class SplitPacker {
       for (FileScanTask task : group.tasks()) {
         packed.add(
             SplitTask.of(
-                task, specs.computeIfAbsent(task.file().specId(), id -> task.spec()), deletes));
+                task,
+                null,
+                specs.computeIfAbsent(task.file().specId(), id -> task.spec()),
+                deletes));
       }
       splits.add(new ScanSplit(UUID.randomUUID().toString(), packed, 0));
     }

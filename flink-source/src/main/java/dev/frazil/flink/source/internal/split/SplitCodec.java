@@ -21,11 +21,22 @@ import org.jspecify.annotations.Nullable;
  * file stands once however many tasks it applies to.
  */
 public final class SplitCodec {
+  /** Version 1 had no changes, event times, steps or ordered files. */
+  public static final int VERSION = 2;
+
   private static final byte KIND_SCAN = 0;
+  private static final byte KIND_CHANGE = 1;
   private static final int MARK = 0x46727a6c; // "Frzl"
 
   private final Map<SplitFile, Integer> writtenDeletes = new HashMap<>();
   private final List<SplitFile> readDeletes = new ArrayList<>();
+
+  private final int version;
+
+  /** Makes a codec that reads this version. It writes only the latest. */
+  public SplitCodec(int version) {
+    this.version = version;
+  }
 
   /** Starts a piece of state, so that another connector's under the same uid is told apart. */
   public static void writeMark(DataOutputView out) throws IOException {
@@ -33,23 +44,29 @@ public final class SplitCodec {
   }
 
   /** Checks a piece of state's mark and version, and returns the rest of it. */
-  public static DataInputView open(byte[] state, int version, int latestVersion)
-      throws IOException {
+  public static DataInputView open(byte[] state, int version) throws IOException {
     DataInputView in = new DataInputDeserializer(state);
     if (state.length < Integer.BYTES || in.readInt() != MARK) {
       throw new IOException(
           "The source's state was not written by Frazil. Give the source a new uid, and name the snapshot to start from.");
     }
-    if (version > latestVersion) {
+    if (version > VERSION) {
       throw new IOException(
           "The source's state has version %d, and this release of Frazil reads up to version %d. Use a later release."
-              .formatted(version, latestVersion));
+              .formatted(version, VERSION));
     }
     return in;
   }
 
   public void write(ScanSplit split, DataOutputView out) throws IOException {
-    out.writeByte(KIND_SCAN);
+    Change change = split.change();
+    out.writeByte(change == null ? KIND_SCAN : KIND_CHANGE);
+    if (change != null) {
+      out.writeLong(change.step());
+      out.writeBoolean(change.removes());
+      out.writeBoolean(change.netted());
+    }
+    writeOptional(split.earliestMillis(), out);
     StringValue.writeString(split.splitId(), out);
     out.writeLong(split.firstPosition());
     out.writeInt(split.tasks().size());
@@ -60,17 +77,20 @@ public final class SplitCodec {
 
   public ScanSplit read(DataInputView in) throws IOException {
     byte kind = in.readByte();
-    if (kind != KIND_SCAN) {
+    if (kind != KIND_SCAN && kind != KIND_CHANGE) {
       throw new IOException(
           "The state holds a split of kind " + kind + ", from a later release of Frazil");
     }
+    Change change =
+        kind == KIND_CHANGE ? new Change(in.readLong(), in.readBoolean(), in.readBoolean()) : null;
+    Long earliestMillis = version > 1 ? readOptional(in) : null;
     String splitId = StringValue.readString(in);
     long firstPosition = in.readLong();
     List<SplitTask> tasks = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       tasks.add(readTask(in));
     }
-    return new ScanSplit(splitId, tasks, firstPosition);
+    return new ScanSplit(splitId, tasks, firstPosition, change, earliestMillis);
   }
 
   private void writeTask(SplitTask task, DataOutputView out) throws IOException {
@@ -81,8 +101,16 @@ public final class SplitCodec {
     }
     out.writeLong(task.startByte());
     out.writeLong(task.lengthBytes());
-    out.writeInt(task.deletes().size());
-    for (SplitFile file : task.deletes()) {
+    writeDeletes(task.deletes(), out);
+    out.writeBoolean(task.otherDeletes() != null);
+    if (task.otherDeletes() != null) {
+      writeDeletes(task.otherDeletes(), out);
+    }
+  }
+
+  private void writeDeletes(List<SplitFile> deletes, DataOutputView out) throws IOException {
+    out.writeInt(deletes.size());
+    for (SplitFile file : deletes) {
       int next = writtenDeletes.size();
       Integer known = writtenDeletes.putIfAbsent(file, next);
       out.writeInt(known == null ? next : known);
@@ -100,6 +128,12 @@ public final class SplitCodec {
     }
     long startByte = in.readLong();
     long lengthBytes = in.readLong();
+    List<SplitFile> deletes = readDeletes(in);
+    List<SplitFile> otherDeletes = version > 1 && in.readBoolean() ? readDeletes(in) : null;
+    return new SplitTask(file, partition, startByte, lengthBytes, deletes, otherDeletes);
+  }
+
+  private List<SplitFile> readDeletes(DataInputView in) throws IOException {
     List<SplitFile> deletes = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       int index = in.readInt();
@@ -108,7 +142,7 @@ public final class SplitCodec {
       }
       deletes.add(readDeletes.get(index));
     }
-    return new SplitTask(file, partition, startByte, lengthBytes, deletes);
+    return deletes;
   }
 
   private static void writeFile(SplitFile file, DataOutputView out) throws IOException {

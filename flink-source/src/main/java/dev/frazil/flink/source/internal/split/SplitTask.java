@@ -20,13 +20,24 @@ import org.jspecify.annotations.Nullable;
  * A part of one data file, with the delete files that apply to it.
  *
  * @param partition the values in Iceberg's binary form for single values
+ * @param otherDeletes if not null, only the rows count that these delete files remove
  */
 public record SplitTask(
     SplitFile file,
     List<@Nullable ByteBuffer> partition,
     long startByte,
     long lengthBytes,
-    List<SplitFile> deletes) {
+    List<SplitFile> deletes,
+    @Nullable List<SplitFile> otherDeletes) {
+
+  public SplitTask(
+      SplitFile file,
+      List<@Nullable ByteBuffer> partition,
+      long startByte,
+      long lengthBytes,
+      List<SplitFile> deletes) {
+    this(file, partition, startByte, lengthBytes, deletes, null);
+  }
 
   /**
    * Keeps what a reader needs of a planned task.
@@ -34,7 +45,10 @@ public record SplitTask(
    * @param seenDeletes lets the tasks of a page share their delete files
    */
   public static SplitTask of(
-      FileScanTask task, PartitionSpec spec, Map<DeleteFile, SplitFile> seenDeletes) {
+      FileScanTask task,
+      @Nullable List<DeleteFile> otherDeletes,
+      PartitionSpec spec,
+      Map<DeleteFile, SplitFile> seenDeletes) {
     List<Types.NestedField> fields = spec.partitionType().fields();
     List<@Nullable ByteBuffer> partition = new ArrayList<>(fields.size());
     for (int i = 0; i < fields.size(); i++) {
@@ -55,9 +69,17 @@ public record SplitTask(
         partition,
         start,
         task.start() + task.length() - start,
-        task.deletes().stream()
-            .map(file -> seenDeletes.computeIfAbsent(file, SplitFile::of))
-            .toList());
+        shared(task.deletes(), seenDeletes),
+        otherDeletes == null ? null : shared(otherDeletes, seenDeletes));
+  }
+
+  private static List<SplitFile> shared(List<DeleteFile> files, Map<DeleteFile, SplitFile> seen) {
+    return files.stream().map(file -> seen.computeIfAbsent(file, SplitFile::of)).toList();
+  }
+
+  /** Returns the task for the rows of this part that some delete files leave. */
+  public SplitTask under(List<SplitFile> deleteFiles) {
+    return new SplitTask(file, partition, startByte, lengthBytes, deleteFiles);
   }
 
   public FileScanTask toScanTask(PartitionSpec spec, Expression filter) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.frazil.flink.source.internal.planner.Progress;
+import dev.frazil.flink.source.internal.split.Change;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import dev.frazil.flink.source.internal.split.ScanSplitSerializer;
 import dev.frazil.flink.source.internal.split.SplitFile;
@@ -81,6 +82,20 @@ class StateFormatTest {
           new Progress(Progress.Phase.IN_APPENDS, 11, 12L, Map.of("s3://b/m0.avro", 650L)),
           List.of(SPLIT, SPLIT.from(1, 3)));
 
+  private static final ScanSplit CHANGE =
+      new ScanSplit(
+          "split-2",
+          List.of(new SplitTask(DATA, PARTITION, 0, 10, List.of(KEYS), List.of(KEYS, VECTOR))),
+          5,
+          new Change(6, true, false),
+          null);
+  private static final EnumeratorState STATE_2 =
+      new EnumeratorState(
+          STATE.tableName(),
+          STATE.tableUuid(),
+          new Progress(Progress.Phase.IN_APPENDS, 11, null, Map.of(), "s3://b/größe.parquet", 7),
+          List.of(CHANGE, SPLIT.startingAt(-1000)));
+
   private static byte[] fixture(String name) throws IOException {
     try (InputStream in = StateFormatTest.class.getResourceAsStream("/state/" + name)) {
       return in.readAllBytes();
@@ -95,19 +110,26 @@ class StateFormatTest {
   }
 
   @Test
+  void version2IsRead() throws IOException {
+    assertThat(new ScanSplitSerializer().deserialize(2, fixture("split-v2.bin"))).isEqualTo(CHANGE);
+    assertThat(new EnumeratorStateSerializer().deserialize(2, fixture("enumerator-v2.bin")))
+        .isEqualTo(STATE_2);
+  }
+
+  @Test
   void whatIsWrittenIsTheFixtureOfItsVersion() throws IOException {
     ScanSplitSerializer splits = new ScanSplitSerializer();
     EnumeratorStateSerializer states = new EnumeratorStateSerializer();
-    assertThat(splits.serialize(SPLIT))
+    assertThat(splits.serialize(CHANGE))
         .isEqualTo(fixture("split-v" + splits.getVersion() + ".bin"));
-    assertThat(states.serialize(STATE))
+    assertThat(states.serialize(STATE_2))
         .isEqualTo(fixture("enumerator-v" + states.getVersion() + ".bin"));
   }
 
   @Test
   void stateOfALaterReleaseOrAnotherConnectorIsRefused() {
-    assertThatThrownBy(() -> new ScanSplitSerializer().deserialize(2, fixture("split-v1.bin")))
-        .hasMessageContainingAll("version 2", "up to version 1");
+    assertThatThrownBy(() -> new ScanSplitSerializer().deserialize(3, fixture("split-v2.bin")))
+        .hasMessageContainingAll("version 3", "up to version 2");
     assertThat(new EnumeratorStateSerializer().deserialize(2, new byte[64]).unreadable())
         .hasMessageContaining("not written by Frazil");
   }
