@@ -4,13 +4,19 @@ import dev.frazil.engine.ScanEngine;
 import dev.frazil.engine.internal.EngineChoice;
 import dev.frazil.flink.StartingStrategy;
 import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.internal.options.IoOptions;
 import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.internal.types.FlinkTypes;
+import dev.frazil.flink.source.internal.MappedSource;
 import dev.frazil.flink.source.internal.ScanSource;
+import dev.frazil.flink.source.internal.changelog.ChangelogStream;
+import dev.frazil.flink.source.internal.reader.RowMapping;
+import dev.frazil.flink.source.internal.scan.FileOrder;
 import dev.frazil.flink.source.internal.scan.PlanSettings;
 import dev.frazil.flink.source.internal.scan.Projection;
 import dev.frazil.flink.source.internal.scan.RowChoice;
@@ -18,17 +24,22 @@ import dev.frazil.flink.source.internal.scan.ScanSpec;
 import dev.frazil.flink.source.internal.scan.SnapshotChoice;
 import dev.frazil.io.IoRuntimeFactory;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
@@ -36,7 +47,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an Iceberg table, or follows its appends.
+ * Reads an Iceberg table, or follows its appends or all its changes.
  *
  * <p>Rows are views of reused batches. With object reuse on, copy a row, or a string from it,
  * before keeping it; with it off, Flink copies each row.
@@ -57,6 +68,8 @@ public final class FrazilSource {
     private @Nullable Table loaded;
     private @Nullable ReadableConfig flinkConfig;
     private @Nullable IoRuntimeFactory runtimeFactory;
+    private @Nullable List<String> keyColumns;
+    private @Nullable Comparator<DataFile> splitComparator;
     private Projection projection = (table, schema, caseSensitive) -> schema;
     private Expression filter = Expressions.alwaysTrue();
 
@@ -171,6 +184,74 @@ public final class FrazilSource {
       return set(ReadOptions.MONITOR_INTERVAL.key(), interval.toMillis() + " ms");
     }
 
+    /** Makes it a stream of inserts, updates and deletes, which needs {@link #buildStream}. */
+    public Builder changelog() {
+      return streaming(true).set(ReadOptions.CHANGES, ReadOptions.NonAppends.CHANGELOG);
+    }
+
+    /**
+     * Names the columns by which a changelog finds updates and keeps their order, instead of the
+     * table's identifier fields. With none, a row is its own key.
+     */
+    public Builder keyColumns(String... columns) {
+      this.keyColumns = List.of(columns);
+      return this;
+    }
+
+    /** Reads files in the order of this column's lower bounds, and takes watermarks from those. */
+    public Builder watermarkColumn(String column) {
+      return set(ReadOptions.WATERMARK_COLUMN, column);
+    }
+
+    public Builder watermarkColumnTimeUnit(TimeUnit unit) {
+      return set(ReadOptions.WATERMARK_UNIT, unit);
+    }
+
+    /** Hands out each snapshot's files in this order, each in splits of its own. */
+    public <C extends Comparator<DataFile> & Serializable> Builder splitComparator(C order) {
+      this.splitComparator = order;
+      return this;
+    }
+
+    /** Lets a {@link #splitComparator} see the statistics of columns. */
+    public Builder includeColumnStats(boolean include) {
+      return set(ReadOptions.INCLUDE_COLUMN_STATS, include);
+    }
+
+    public Builder startTag(String tag) {
+      return set(ReadOptions.START_TAG, tag);
+    }
+
+    public Builder endTag(String tag) {
+      return set(ReadOptions.END_TAG, tag);
+    }
+
+    /** Sets the field ids for files that have none, as JSON. */
+    public Builder nameMapping(String json) {
+      return set(ReadOptions.NAME_MAPPING, json);
+    }
+
+    public Builder maxAllowedPlanningFailures(int failures) {
+      return set(ReadOptions.MAX_ALLOWED_PLANNING_FAILURES, failures);
+    }
+
+    public Builder splitSize(long bytes) {
+      return set(ReadOptions.SPLIT_SIZE.key(), String.valueOf(bytes));
+    }
+
+    public Builder splitLookback(int splits) {
+      return set(ReadOptions.SPLIT_LOOKBACK, splits);
+    }
+
+    public Builder splitOpenFileCost(long bytes) {
+      return set(ReadOptions.SPLIT_FILE_OPEN_COST.key(), String.valueOf(bytes));
+    }
+
+    /** Sets how many threads read manifests. */
+    public Builder planParallelism(int threads) {
+      return set(IoOptions.PLANNING_THREADS, threads);
+    }
+
     private <T> Builder set(Option<T> option, T value) {
       return set(option.key(), String.valueOf(value));
     }
@@ -179,13 +260,49 @@ public final class FrazilSource {
      * Loads the table, checks the options against it, and returns a source for {@code fromSource}.
      */
     public Source<RowData, ?, ?> build() {
-      return new ScanSource(spec(options(new Configuration())), null);
+      return scan();
     }
 
-    /** Adds the source to a job, with no watermarks, and with a parallelism that fits the table. */
+    /** Like {@link #build()}, for another type than RowData. */
+    public <T> Source<T, ?, ?> build(RowConverter<T> converter) {
+      ScanSource scan = scan();
+      return new MappedSource<>(scan, converter.mapping(rowType(scan.spec())));
+    }
+
+    private ScanSource scan() {
+      ScanSpec spec = spec(options(new Configuration()));
+      if (spec.isChangelog()) {
+        throw new IllegalStateException(
+            "A changelog needs a keyed operator behind its readers. Call buildStream instead of build.");
+      }
+      return new ScanSource(spec, null);
+    }
+
+    /** Adds the source to a job, with a parallelism that fits the table. */
     public DataStreamSource<RowData> buildStream(StreamExecutionEnvironment env) {
       Options options = options(env.getConfiguration());
-      return new ScanSource(spec(options), null).addTo(env, options);
+      ScanSpec spec = spec(options);
+      return spec.isChangelog()
+          ? ChangelogStream.addTo(
+              env, spec, keyColumns, new RowMapping.None(rowType(spec)), options)
+          : new ScanSource(spec, null).addTo(env, options);
+    }
+
+    /** Like {@link #buildStream(StreamExecutionEnvironment)}, for another type than RowData. */
+    public <T> DataStreamSource<T> buildStream(
+        StreamExecutionEnvironment env, RowConverter<T> converter) {
+      Options options = options(env.getConfiguration());
+      ScanSpec spec = spec(options);
+      RowMapping<T> mapping = converter.mapping(rowType(spec));
+      if (spec.isChangelog()) {
+        return ChangelogStream.addTo(env, spec, keyColumns, mapping, options);
+      }
+      ScanSource scan = new ScanSource(spec, null);
+      return scan.addAs(new MappedSource<>(scan, mapping), env, options);
+    }
+
+    private static RowType rowType(ScanSpec spec) {
+      return FlinkTypes.toFlink(spec.rows().projection());
     }
 
     private Options options(ReadableConfig defaultConfig) {
@@ -217,7 +334,7 @@ public final class FrazilSource {
           access.pinnedTo(table),
           snapshots,
           RowChoice.of(table, snapshots.schema(table), projection, filter, options),
-          PlanSettings.of(options),
+          PlanSettings.of(options, FileOrder.of(snapshots.schema(table), options, splitComparator)),
           engine,
           (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
     }

@@ -27,6 +27,7 @@ class ReadOptionsTest {
           frazil.scan.engine=quick              | vectorized
           write-format=orc                      | do not apply to reading a table
           streaming=yes                         | Option streaming cannot be 'yes'
+          table.exec.iceberg.split-assigner-type=x | SIMPLE
           split-size=0                          | Option split-size must be at least 1
           snapshot-id=5                         | Table lake.db.t has no snapshot 5
           tag=v9                                | has no branch or tag 'v9'

@@ -5,6 +5,7 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 import dev.frazil.engine.internal.EngineChoice;
 import dev.frazil.flink.StartingStrategy;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.iceberg.TableProperties;
 
@@ -45,7 +46,7 @@ public final class ReadOptions {
               key("streaming")
                   .booleanType()
                   .defaultValue(false)
-                  .withDescription("Follow the table's appends without end."))
+                  .withDescription("Follow the table without end."))
           .inConfig(CONFIG_PREFIX);
 
   public static final Option<StartingStrategy> STARTING_STRATEGY =
@@ -53,7 +54,8 @@ public final class ReadOptions {
               key("starting-strategy")
                   .enumType(StartingStrategy.class)
                   .defaultValue(StartingStrategy.INCREMENTAL_FROM_LATEST_SNAPSHOT)
-                  .withDescription("Where a streaming read begins."))
+                  .withDescription(
+                      "Where a streaming read begins. A changelog begins with TABLE_SCAN_THEN_INCREMENTAL unless this is set."))
           .inConfig(CONFIG_PREFIX);
 
   public static final Option<Duration> MONITOR_INTERVAL =
@@ -87,7 +89,30 @@ public final class ReadOptions {
               .enumType(NonAppends.class)
               .defaultValue(NonAppends.FAIL)
               .withDescription(
-                  "What a read of appends does with a snapshot that deletes or overwrites rows: fail, or skip it under appends-only."));
+                  "What a stream does with a snapshot that deletes or overwrites rows: fail, skip it under appends-only, or emit its inserts, updates and deletes under changelog."));
+
+  public static final Option<String> WATERMARK_COLUMN =
+      text(
+              "watermark-column",
+              "A timestamp or long column, whose lower bound in each file gives the order of splits and the watermarks.")
+          .inConfig(CONFIG_PREFIX);
+
+  public static final Option<TimeUnit> WATERMARK_UNIT =
+      Option.of(
+              key("watermark-column-time-unit")
+                  .enumType(TimeUnit.class)
+                  .defaultValue(TimeUnit.MICROSECONDS)
+                  .withDescription("The unit of a watermark column of type long."))
+          .inConfig(CONFIG_PREFIX);
+
+  public static final Option<Boolean> INCLUDE_COLUMN_STATS =
+      Option.of(
+              key("include-column-stats")
+                  .booleanType()
+                  .defaultValue(false)
+                  .withDescription(
+                      "Plan files with the statistics of all columns, for a split comparator. They never enter the state."))
+          .inConfig(CONFIG_PREFIX);
 
   public static final Option<MemorySize> SPLIT_SIZE =
       Option.of(
@@ -169,6 +194,33 @@ public final class ReadOptions {
                   .withDescription("Most rows that are decoded at once."))
           .inConfig("");
 
+  public static final Option<SplitAssigner> SPLIT_ASSIGNER =
+      Option.of(
+              key("table.exec.iceberg.split-assigner-type")
+                  .enumType(SplitAssigner.class)
+                  .defaultValue(SplitAssigner.SIMPLE)
+                  .withDescription(
+                      "How splits reach readers. Under SIMPLE, the only way, a reader asks when it has room."))
+          .inConfig("");
+
+  public static final Option<Boolean> FLIP27_SOURCE =
+      Option.of(
+              key("table.exec.iceberg.use-flip27-source")
+                  .booleanType()
+                  .defaultValue(true)
+                  .withDescription(
+                      "Frazil has one source, which serves both values. False logs a warning."))
+          .inConfig("");
+
+  public static final Option<Boolean> EXPOSE_LOCALITY =
+      Option.of(
+              key("table.exec.iceberg.expose-split-locality-info")
+                  .booleanType()
+                  .defaultValue(false)
+                  .withDescription(
+                      "Frazil does not place splits by the hosts of HDFS blocks. True logs a warning."))
+          .inConfig("");
+
   public static final Option<String> ENGINE =
       Option.everywhere(
           key("frazil.scan.engine")
@@ -187,10 +239,16 @@ public final class ReadOptions {
     return Option.of(key(key).stringType().noDefaultValue().withDescription(meaning));
   }
 
-  /** What a read of appends does with a snapshot that deletes or overwrites rows. */
+  /** How splits reach readers. */
+  public enum SplitAssigner {
+    SIMPLE
+  }
+
+  /** What a stream does with a snapshot that deletes or overwrites rows. */
   public enum NonAppends {
     FAIL("fail"),
-    SKIP("appends-only");
+    SKIP("appends-only"),
+    CHANGELOG("changelog");
 
     private final String optionValue;
 

@@ -31,13 +31,16 @@ import org.jspecify.annotations.Nullable;
 public record ScanSource(ScanSpec spec, @Nullable DynamicFilter dynamicFilter)
     implements Source<RowData, ScanSplit, EnumeratorState>, ResultTypeQueryable<RowData> {
 
-  /**
-   * Adds the source to a job, with no watermarks, and with the parallelism that the options ask
-   * for.
-   */
+  /** Adds the source to a job, with the parallelism that the options ask for. */
   public DataStreamSource<RowData> addTo(StreamExecutionEnvironment env, Options options) {
-    DataStreamSource<RowData> stream =
-        env.fromSource(this, WatermarkStrategy.noWatermarks(), toString());
+    return addAs(this, env, options);
+  }
+
+  /** Adds a source that reads through this one. */
+  public <T> DataStreamSource<T> addAs(
+      Source<T, ?, ?> source, StreamExecutionEnvironment env, Options options) {
+    DataStreamSource<T> stream =
+        env.fromSource(source, WatermarkStrategy.noWatermarks(), toString());
     SourceParallelism.of(spec, options, env.getMaxParallelism()).ifPresent(stream::setParallelism);
     return stream;
   }

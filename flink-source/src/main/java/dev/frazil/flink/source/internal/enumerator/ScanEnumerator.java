@@ -6,6 +6,7 @@ import dev.frazil.flink.source.internal.planner.Planner;
 import dev.frazil.flink.source.internal.planner.Progress;
 import dev.frazil.flink.source.internal.scan.DynamicFilter;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
+import dev.frazil.flink.source.internal.split.Frontier;
 import dev.frazil.flink.source.internal.split.LimitReached;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.annotation.VisibleForTesting;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -46,13 +48,15 @@ public final class ScanEnumerator
   private final ScanSpec spec;
   private final @Nullable IllegalStateException refusal;
   private final @Nullable DynamicFilter dynamicFilter;
-  private final SplitQueue unassigned = new SplitQueue();
+  private final SplitQueue unassigned;
+  private final SplitGate gate;
   private final Map<Integer, Integer> openRequests = new LinkedHashMap<>();
   private final Set<Integer> dismissed = new HashSet<>();
   private final Counter skippedSnapshots = new ThreadSafeSimpleCounter();
   private @Nullable PlanningThread planning;
   private Progress progress;
   private boolean isPlanning;
+  private boolean isCaughtUp;
   private long nextLookNanos = System.nanoTime();
   private int failuresInARow;
   private volatile long lastDiscoveryNanos = System.nanoTime();
@@ -66,6 +70,8 @@ public final class ScanEnumerator
     this.context = context;
     this.spec = spec;
     this.dynamicFilter = dynamicFilter;
+    this.unassigned = new SplitQueue(spec.splitOrder());
+    this.gate = new SplitGate(spec.splitOrder(), unassigned);
     this.progress = restored == null ? Progress.UNSTARTED : restored.progress();
     if (restored != null) {
       unassigned.putBack(restored.unassigned());
@@ -114,6 +120,7 @@ public final class ScanEnumerator
   public void addSplitsBack(List<ScanSplit> splits, int subtask) {
     openRequests.remove(subtask);
     dismissed.remove(subtask);
+    gate.reset(subtask);
     unassigned.putBack(splits);
     advance();
   }
@@ -137,6 +144,11 @@ public final class ScanEnumerator
     }
   }
 
+  @VisibleForTesting
+  boolean isPlanning() {
+    return isPlanning;
+  }
+
   private void checkRestored() {
     if (refusal != null) {
       throw refusal;
@@ -155,22 +167,47 @@ public final class ScanEnumerator
 
   private void advance() {
     openRequests.keySet().retainAll(context.registeredReaders().keySet());
+    gate.update(
+        idleReaders().size() == context.currentParallelism(),
+        isCaughtUp || progress.isDone() || hasEnoughWaiting(),
+        progress.step());
     assign(ScanSplit.PER_READER, 0);
     // The last splits wait for whoever is idle first, rather than behind another split.
     assign(1, context.currentParallelism() - 1);
+    if (spec.isStreaming()) {
+      tellFrontier();
+    }
     if (progress.isDone()) {
       if (unassigned.size() == 0) {
         List.copyOf(openRequests.keySet()).forEach(this::dismiss);
       }
-    } else if (planning != null
-        && !isPlanning
-        && (unassigned.tasks() < ENOUGH_WAITING_TASKS
-            || unassigned.size() < context.currentParallelism())) {
+    } else if (planning != null && !isPlanning && !hasEnoughWaiting()) {
       isPlanning = true;
       planning.plan(
           Duration.ofNanos(Math.max(0, nextLookNanos - System.nanoTime())),
           this::onPage,
           this::onFailure);
+    }
+  }
+
+  private boolean hasEnoughWaiting() {
+    return unassigned.tasks() >= ENOUGH_WAITING_TASKS
+        && unassigned.size() >= context.currentParallelism();
+  }
+
+  private List<Integer> idleReaders() {
+    return openRequests.entrySet().stream()
+        .filter(reader -> reader.getValue() >= ScanSplit.PER_READER)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Keeps readers without work from holding the watermark back. The others go by their splits. */
+  private void tellFrontier() {
+    for (int subtask : idleReaders()) {
+      if (gate.isNewsTo(subtask)) {
+        context.sendEventToSourceReader(subtask, new Frontier(gate.frontier()));
+      }
     }
   }
 
@@ -185,13 +222,13 @@ public final class ScanEnumerator
   private void assign(int leastRequests, int splitsToKeep) {
     for (int subtask : List.copyOf(openRequests.keySet())) {
       int requests = openRequests.getOrDefault(subtask, 0);
-      if (requests >= leastRequests && unassigned.size() > splitsToKeep) {
+      if (requests >= leastRequests && gate.available() > splitsToKeep) {
         // Removing it first sends the reader to the back of the line.
         openRequests.remove(subtask);
         if (requests > 1) {
           openRequests.put(subtask, requests - 1);
         }
-        context.assignSplit(unassigned.take(), subtask);
+        context.assignSplit(gate.take(subtask), subtask);
       }
     }
   }
@@ -227,6 +264,7 @@ public final class ScanEnumerator
 
   private void planAgain(boolean afterInterval) {
     isPlanning = false;
+    isCaughtUp = afterInterval;
     nextLookNanos =
         System.nanoTime() + (afterInterval ? spec.planning().monitorInterval().toNanos() : 0);
     advance();

@@ -126,6 +126,22 @@ final class History {
     return snapshot;
   }
 
+  /** Returns what a snapshot's changes are relative to, which is nothing for a table's first. */
+  @Nullable Snapshot parentOf(Snapshot snapshot) {
+    Snapshot parent = snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId());
+    if (parent == null && snapshot.parentId() != null) {
+      throw new HistoryException(
+          "Cannot read the changes of table %s in snapshot %d: its parent, snapshot %d, has expired, and the oldest one left is %d.%s"
+              .formatted(
+                  table.name(),
+                  snapshot.snapshotId(),
+                  snapshot.parentId(),
+                  snapshot.snapshotId(),
+                  WAY_ON));
+    }
+    return parent;
+  }
+
   /** Returns the retained ancestors of a snapshot and itself, oldest first. */
   private Deque<Snapshot> lineage(@Nullable Snapshot head) {
     Deque<Snapshot> lineage = new ArrayDeque<>();

@@ -5,6 +5,7 @@ import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.source.internal.planner.Progress.Phase;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
 import dev.frazil.flink.source.internal.scan.SnapshotChoice;
+import dev.frazil.flink.source.internal.split.Change;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.flink.util.IOUtils;
 import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
@@ -36,7 +38,7 @@ public final class Planner implements Closeable {
   private Progress progress;
   private boolean hasLooked;
   private @Nullable OpenTable open;
-  private @Nullable SnapshotFiles files;
+  private @Nullable SnapshotPages files;
 
   /**
    * Makes a planner that loads its table on first use.
@@ -95,7 +97,7 @@ public final class Planner implements Closeable {
         yield new Page(List.of(), start, start.phase() == Phase.UNSTARTED, 0);
       }
       case BEFORE_FIRST, AFTER -> nextSnapshot(open.table(), history);
-      case IN_TABLE, IN_APPENDS -> nextFiles(open, history.require(progress.snapshotId()));
+      case IN_TABLE, IN_APPENDS -> nextFiles(open, history, history.require(progress.snapshotId()));
       case DONE -> new Page(List.of(), progress, false, 0);
     };
   }
@@ -120,21 +122,48 @@ public final class Planner implements Closeable {
         : new Page(List.of(), Progress.DONE, false, 0);
   }
 
-  private Page nextFiles(OpenTable table, Snapshot snapshot) {
-    if (progress.phase() == Phase.IN_APPENDS
-        && !DataOperations.APPEND.equals(snapshot.operation())) {
-      return lastPage(List.of(), skip(table.table(), snapshot));
-    }
+  private Page nextFiles(OpenTable table, History history, Snapshot snapshot) {
     if (files == null) {
-      files = new SnapshotFiles(table, spec.rows(), progress);
+      if (spec.isChangelog()) {
+        DroppedColumns.refuse(table.table(), snapshot, spec.rows());
+      }
+      Scans scans = new Scans(table, spec);
+      if (progress.phase() == Phase.IN_TABLE
+          || DataOperations.APPEND.equals(snapshot.operation())) {
+        files =
+            spec.planning().fileOrder().isAny()
+                ? new SnapshotFiles(scans, progress)
+                : new OrderedFiles(scans, progress);
+      } else if (DataOperations.REPLACE.equals(snapshot.operation()) && !seesRewrites()) {
+        return lastPage(List.of(), 0);
+      } else if (spec.isChangelog()) {
+        files = new ChangedFiles(scans, history.parentOf(snapshot), snapshot, progress);
+      } else if (spec.planning().nonAppends() == ReadOptions.NonAppends.SKIP) {
+        return lastPage(List.of(), 1);
+      } else {
+        throw noAppend(table.table(), snapshot);
+      }
     }
-    List<ScanSplit> splits =
-        SplitPacker.pack(files.next(FILES_PER_PAGE), spec.planning(), wantedSplits);
+    List<ScanSplit> splits = files.next(new SplitPacker(spec.planning(), wantedSplits));
+    if (spec.isChangelog()) {
+      Change inserts = new Change(progress.step(), false, false);
+      splits =
+          splits.stream().map(split -> split.change() == null ? split.as(inserts) : split).toList();
+    }
     if (files.hasMore()) {
-      return new Page(splits, progress.withPositions(files.nextPositions()), false, 0);
+      return new Page(splits, files.position(), false, 0);
     }
     closeFiles();
     return lastPage(splits, 0);
+  }
+
+  /**
+   * A compaction changes the metadata columns, and a later retraction must match what was given.
+   */
+  private boolean seesRewrites() {
+    return spec.isChangelog()
+        && spec.rows().projection().columns().stream()
+            .anyMatch(column -> MetadataColumns.isMetadataColumn(column.fieldId()));
   }
 
   private Page lastPage(List<ScanSplit> splits, int skipped) {
@@ -149,22 +178,18 @@ public final class Planner implements Closeable {
         skipped);
   }
 
-  /** Passes over a snapshot that is no append, and returns 1 if it changed rows. */
-  private int skip(Table table, Snapshot snapshot) {
-    if (DataOperations.REPLACE.equals(snapshot.operation())) {
-      return 0;
-    }
-    if (spec.planning().nonAppends() == ReadOptions.NonAppends.SKIP) {
-      return 1;
-    }
-    throw new HistoryException(
-        ("Cannot read the appends of table %s: snapshot %d has the operation '%s', which changes existing rows."
-                + " Set '%s'='%s' to skip such snapshots, together with any rows that they add.")
+  private HistoryException noAppend(Table table, Snapshot snapshot) {
+    return new HistoryException(
+        ("Cannot read the appends of table %1$s: snapshot %2$d has the operation '%3$s', which changes existing rows."
+                + " Set '%4$s'='%5$s'%6$s to get inserts, updates and deletes,"
+                + " or '%4$s'='%7$s' to skip such snapshots, together with any rows that they add.")
             .formatted(
                 table.name(),
                 snapshot.snapshotId(),
                 snapshot.operation(),
                 ReadOptions.CHANGES.key(),
+                ReadOptions.NonAppends.CHANGELOG,
+                spec.isStreaming() ? "" : " with 'streaming'='true'",
                 ReadOptions.NonAppends.SKIP));
   }
 

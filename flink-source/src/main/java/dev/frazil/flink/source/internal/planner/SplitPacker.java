@@ -9,24 +9,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.ScanTaskGroup;
 import org.apache.iceberg.util.TableScanUtil;
 
-/** Cuts large files at row groups and packs small ones, into splits of about one size. */
-final class SplitPacker {
+/**
+ * Cuts large files at row groups and packs small ones, into splits of about one size.
+ *
+ * @param wantedSplits how many there should be at least, if smaller ones can make it so
+ */
+record SplitPacker(PlanSettings settings, int wantedSplits) {
   private static final long MIN_SPLIT_BYTES = 1 << 20;
 
-  private SplitPacker() {}
+  /** Returns a packer for each of this many parts of a page. */
+  SplitPacker sharedBy(int parts) {
+    return new SplitPacker(settings, Math.max(1, wantedSplits / parts));
+  }
 
-  /**
-   * Returns the splits for some tasks.
-   *
-   * @param wantedSplits how many there should be at least, if smaller ones can make it so
-   */
-  static List<ScanSplit> pack(List<FileScanTask> tasks, PlanSettings settings, int wantedSplits) {
+  List<ScanSplit> pack(List<FileScanTask> tasks) {
+    return pack(tasks, Map.of());
+  }
+
+  /** Packs tasks, of which some have {@link SplitTask#otherDeletes}. */
+  List<ScanSplit> pack(List<FileScanTask> tasks, Map<DataFile, List<DeleteFile>> otherDeletes) {
     long openCost = settings.fileOpenCostBytes();
     long weight = tasks.stream().mapToLong(task -> Math.max(task.sizeBytes(), openCost)).sum();
     long splitBytes =
@@ -43,7 +51,7 @@ final class SplitPacker {
         packed.add(
             SplitTask.of(
                 task,
-                null,
+                otherDeletes.get(task.file()),
                 specs.computeIfAbsent(task.file().specId(), id -> task.spec()),
                 deletes));
       }

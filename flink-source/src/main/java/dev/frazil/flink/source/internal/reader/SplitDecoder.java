@@ -1,5 +1,6 @@
 package dev.frazil.flink.source.internal.reader;
 
+import dev.frazil.engine.batch.Batch;
 import dev.frazil.engine.internal.scan.ScanRequest;
 import dev.frazil.engine.internal.scan.TableScanner;
 import dev.frazil.flink.internal.tables.OpenTable;
@@ -10,9 +11,13 @@ import dev.frazil.flink.source.internal.split.SplitFile;
 import dev.frazil.flink.source.internal.split.SplitTask;
 import dev.frazil.io.IoScope;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -23,23 +28,29 @@ import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
 import org.apache.flink.util.IOUtils;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes splits in order on Flink's fetcher thread. Flink ends that thread whenever it is idle, so
- * one decoder serves all of a subtask's fetchers in turn and lasts until {@link #release}.
- */
+/** Decodes splits in order on Flink's fetcher thread. It lasts until {@link #release}. */
 final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
   private final RowChoice rows;
   private final OpenTable open;
   private final IoScope scope;
   private final TableScanner scanner;
+  private final ScanRequest request;
+  private final boolean isChangelog;
   private final ReaderMetrics metrics;
+
+  /** For the queued tasks of which only some rows count, their positions. */
+  private final IdentityHashMap<SplitTask, BitSet> changedRows = new IdentityHashMap<>();
+
   private final Deque<ScanSplit> splits = new ArrayDeque<>();
   // Flink's bounded queue between the two threads is what limits the number of batches.
   private final Queue<DecodedRows> freeBatches = new ConcurrentLinkedQueue<>();
+  private @Nullable ChangedPositions changes;
   private int taskIndex;
   private volatile boolean cancelled;
 
@@ -49,18 +60,18 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
     this.metrics = metrics;
     this.scope = IoScope.open(open.table().io());
     String mapping = rows.nameMappingJson();
-    this.scanner =
-        TableScanner.open(
-            new ScanRequest(
-                open.table(),
-                rows.schema(),
-                rows.projection(),
-                rows.filter(),
-                rows.caseSensitive(),
-                mapping == null ? null : NameMappingParser.fromJson(mapping),
-                spec.engine(),
-                spec.batchRows()),
-            scope);
+    this.isChangelog = spec.isChangelog();
+    this.request =
+        new ScanRequest(
+            open.table(),
+            rows.schema(),
+            rows.projection(),
+            rows.filter(),
+            rows.caseSensitive(),
+            mapping == null ? null : NameMappingParser.fromJson(mapping),
+            spec.engine(),
+            spec.batchRows());
+    this.scanner = TableScanner.open(request, scope);
     if (rows.limit() != RowChoice.NO_LIMIT) {
       scanner.setLimit(rows.limit());
     }
@@ -82,14 +93,55 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
     if (cancelled) {
       return;
     }
-    for (ScanSplit split : change.splits()) {
-      splits.add(split);
-      long position = split.firstPosition();
-      for (SplitTask task : split.tasks()) {
-        scanner.add(task.toScanTask(spec(task.file()), rows.filter()), position);
-        position = 0;
+    try {
+      for (ScanSplit split : change.splits()) {
+        queue(split);
+      }
+    } catch (IOException e) {
+      if (!cancelled) {
+        throw new UncheckedIOException(e.getMessage(), e);
       }
     }
+  }
+
+  private void queue(ScanSplit split) throws IOException {
+    if (split.change() != null && !isChangelog) {
+      throw new IllegalStateException(
+          "The source's state is that of a changelog of table %s. Read a changelog, or give the source a new uid."
+              .formatted(open.table().name()));
+    }
+    splits.add(split);
+    long position = split.firstPosition();
+    for (SplitTask task : split.tasks()) {
+      if (task.otherDeletes() != null) {
+        changes().add(scanTask(task), scanTask(task.under(task.otherDeletes())), position);
+      }
+      position = 0;
+    }
+    position = split.firstPosition();
+    for (SplitTask task : split.tasks()) {
+      if (task.otherDeletes() == null) {
+        scanner.add(scanTask(task), position);
+      } else {
+        BitSet changed = changes().next();
+        changedRows.put(task, changed);
+        if (!changed.isEmpty()) {
+          scanner.add(scanTask(task.under(List.of())), changed.nextSetBit(0));
+        }
+      }
+      position = 0;
+    }
+  }
+
+  private ChangedPositions changes() {
+    if (changes == null) {
+      changes = new ChangedPositions(request, scope);
+    }
+    return changes;
+  }
+
+  private FileScanTask scanTask(SplitTask task) {
+    return task.toScanTask(spec(task.file()), rows.filter());
   }
 
   private PartitionSpec spec(SplitFile file) {
@@ -124,7 +176,7 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
           new DecodedRows(scanner.newBatch(), rows.projection().columns().size(), freeBatches::add);
     }
     for (; taskIndex < split.tasks().size(); taskIndex++) {
-      if (scanner.next(decoded.batch())) {
+      if (next(split.tasks().get(taskIndex), decoded.batch())) {
         return decoded.from(split.splitId(), taskIndex);
       }
       metrics.countFiles(scanner.filesByEngine());
@@ -133,6 +185,20 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
     splits.removeFirst();
     taskIndex = 0;
     return finished(Set.of(split.splitId()));
+  }
+
+  private boolean next(SplitTask task, Batch batch) throws IOException {
+    BitSet changed = changedRows.get(task);
+    if (changed == null) {
+      return scanner.next(batch);
+    }
+    while (!changed.isEmpty() && scanner.next(batch)) {
+      if (ChangedPositions.keep(batch, changed)) {
+        return true;
+      }
+    }
+    changedRows.remove(task);
+    return false;
   }
 
   private static RecordsWithSplitIds<DecodedRows> finished(Set<String> splitIds) {
@@ -151,7 +217,7 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
 
   @Override
   public void close() {
-    // The next fetcher goes on with this decoder.
+    // The reader releases it, even if no fetcher was ever started.
   }
 
   /** Ends a fetch that waits for storage, from any thread. */
@@ -161,8 +227,11 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
   }
 
   synchronized void release() throws IOException {
-    try (open) {
-      scanner.close();
+    try (open;
+        scanner) {
+      if (changes != null) {
+        changes.close();
+      }
     }
   }
 }

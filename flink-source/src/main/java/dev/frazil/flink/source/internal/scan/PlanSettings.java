@@ -1,9 +1,12 @@
 package dev.frazil.flink.source.internal.scan;
 
+import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.ReadOptions;
 import java.io.Serializable;
 import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** How snapshots are found and cut into splits. */
 public record PlanSettings(
@@ -13,10 +16,17 @@ public record PlanSettings(
     Duration monitorInterval,
     int snapshotsPerLook,
     int allowedFailures,
-    ReadOptions.NonAppends nonAppends)
+    ReadOptions.NonAppends nonAppends,
+    FileOrder fileOrder)
     implements Serializable {
 
-  public static PlanSettings of(Options options) {
+  private static final Logger LOG = LoggerFactory.getLogger(PlanSettings.class);
+
+  public static PlanSettings of(Options options, FileOrder fileOrder) {
+    // Refuses any other value.
+    options.get(ReadOptions.SPLIT_ASSIGNER);
+    warnIfSet(options, ReadOptions.FLIP27_SOURCE, "Frazil has no other source");
+    warnIfSet(options, ReadOptions.EXPOSE_LOCALITY, "any reader takes any split");
     Duration monitorInterval = options.get(ReadOptions.MONITOR_INTERVAL);
     if (monitorInterval.toMillis() < 1) {
       throw new IllegalArgumentException(
@@ -31,6 +41,14 @@ public record PlanSettings(
         monitorInterval,
         (int) options.bounded(ReadOptions.MAX_PLANNING_SNAPSHOT_COUNT, 1, Integer.MAX_VALUE),
         allowedFailures < 0 ? Integer.MAX_VALUE : allowedFailures,
-        options.get(ReadOptions.CHANGES));
+        options.get(ReadOptions.CHANGES),
+        fileOrder);
+  }
+
+  /** A whole cluster's configuration may hold these, and no result depends on them. */
+  private static void warnIfSet(Options options, Option<Boolean> option, String reason) {
+    if (!options.get(option).equals(option.declaration().defaultValue())) {
+      LOG.warn("Option {} has no effect: {}", option.key(), reason);
+    }
   }
 }

@@ -49,6 +49,10 @@ public record RowChoice(
         limit < 0 ? NO_LIMIT : limit);
   }
 
+  RowChoice reading(Schema fields) {
+    return new RowChoice(schema, fields, filter, caseSensitive, nameMappingJson, limit);
+  }
+
   RowChoice and(Expression more) {
     return new RowChoice(
         schema, projection, Expressions.and(filter, more), caseSensitive, nameMappingJson, limit);

@@ -2,6 +2,7 @@ package dev.frazil.flink.source.internal.scan;
 
 import static dev.frazil.flink.internal.options.ReadOptions.AS_OF_TIMESTAMP;
 import static dev.frazil.flink.internal.options.ReadOptions.BRANCH;
+import static dev.frazil.flink.internal.options.ReadOptions.CHANGES;
 import static dev.frazil.flink.internal.options.ReadOptions.END_SNAPSHOT_ID;
 import static dev.frazil.flink.internal.options.ReadOptions.END_TAG;
 import static dev.frazil.flink.internal.options.ReadOptions.SNAPSHOT_ID;
@@ -15,6 +16,7 @@ import static dev.frazil.flink.internal.options.ReadOptions.TAG;
 import dev.frazil.flink.StartingStrategy;
 import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.internal.options.ReadOptions.NonAppends;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +49,7 @@ public sealed interface SnapshotChoice extends Serializable {
   record Between(@Nullable SnapshotName after, SnapshotName upTo) implements SnapshotChoice {}
 
   /**
-   * A branch's appends, without end.
+   * A branch's snapshots, without end.
    *
    * @param start the snapshot that the strategy starts from, where it needs one
    */
@@ -98,7 +100,7 @@ public sealed interface SnapshotChoice extends Serializable {
     StartingStrategy strategy =
         named.orElse(
             startMillis == null
-                ? options.get(STARTING_STRATEGY)
+                ? defaultStrategy(options)
                 : StartingStrategy.INCREMENTAL_FROM_SNAPSHOT_TIMESTAMP);
     requireTogether(
         strategy,
@@ -111,6 +113,13 @@ public sealed interface SnapshotChoice extends Serializable {
         startMillis,
         START_SNAPSHOT_TIMESTAMP.key());
     return new Follow(branch, strategy, start, startMillis);
+  }
+
+  /** A changelog that began later would retract rows that it never gave. */
+  private static StartingStrategy defaultStrategy(Options options) {
+    return options.get(CHANGES) == NonAppends.CHANGELOG
+        ? StartingStrategy.TABLE_SCAN_THEN_INCREMENTAL
+        : options.get(STARTING_STRATEGY);
   }
 
   private static void requireTogether(

@@ -21,6 +21,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
@@ -39,6 +40,7 @@ public final class FrazilTableSource
         SupportsReadingMetadata,
         SupportsFilterPushDown,
         SupportsLimitPushDown,
+        SupportsSourceWatermark,
         SupportsAggregatePushDown,
         SupportsDynamicFiltering {
   private static final long NO_LIMIT = -1;
@@ -49,6 +51,7 @@ public final class FrazilTableSource
   private final Set<List<String>> joinKeys = new HashSet<>();
   private OutputColumns columns;
   private long limit;
+  private @Nullable String watermarkColumn;
   private @Nullable RowType aggregateType;
   private @Nullable RowData aggregates;
 
@@ -67,13 +70,19 @@ public final class FrazilTableSource
     this.joinKeys.addAll(other.joinKeys);
     this.columns = other.columns;
     this.limit = other.limit;
+    this.watermarkColumn = other.watermarkColumn;
     this.aggregateType = other.aggregateType;
     this.aggregates = other.aggregates;
   }
 
   @Override
   public ChangelogMode getChangelogMode() {
-    return ChangelogMode.insertOnly();
+    return StreamSettings.changelogMode(source);
+  }
+
+  @Override
+  public void applySourceWatermark() {
+    watermarkColumn = StreamSettings.watermarkColumn(source);
   }
 
   @Override
@@ -171,7 +180,8 @@ public final class FrazilTableSource
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     if (aggregateType == null) {
-      return new TableScanProvider(source, columns, List.copyOf(filters), limit, joinKeyFilter());
+      return new TableScanProvider(
+          source, columns, List.copyOf(filters), limit, watermarkColumn, joinKeyFilter());
     }
     if (aggregates == null) {
       // The planner drops a source that declines an aggregate, but a compiled plan does not ask.

@@ -23,6 +23,7 @@ record TableScanProvider(
     OutputColumns columns,
     List<Expression> filters,
     long limit,
+    @Nullable String watermarkColumn,
     @Nullable JoinKeyFilter joinKeys)
     implements DataStreamScanProvider {
 
@@ -30,31 +31,49 @@ record TableScanProvider(
   public DataStream<RowData> produceDataStream(
       ProviderContext provider, StreamExecutionEnvironment env) {
     Schema projection = columns.projection();
-    ScanSource scan =
-        (ScanSource)
-            FrazilSource.forRowData()
-                .tableLoader(source.loader())
-                .table(source.table())
-                .flinkConfig(source.flinkConfig())
-                .setAll(source.given())
-                .caseSensitive(true)
-                .project(projection)
-                .filters(filters)
-                .limit(limit)
-                .build();
-    DataStreamSource<RowData> rows =
-        new ScanSource(scan.spec(), joinKeys).addTo(env, source.options());
+    FrazilSource.Builder builder =
+        FrazilSource.forRowData()
+            .tableLoader(source.loader())
+            .table(source.table())
+            .flinkConfig(source.flinkConfig())
+            .setAll(source.given())
+            .caseSensitive(true)
+            .project(projection)
+            .filters(filters);
+    boolean isChangelog = StreamSettings.isChangelog(source);
+    DataStreamSource<RowData> rows = isChangelog ? changes(builder, env) : inserts(builder, env);
+    if (isChangelog || !columns.isFlat()) {
+      // The planner gives a uid to the last operator only.
+      provider.generateUid("frazil-source").ifPresent(rows::uid);
+    }
     if (columns.isFlat()) {
       return rows;
     }
-    // The planner gives a uid to the last operator only.
-    provider.generateUid("frazil-source").ifPresent(rows::uid);
     DataStream<RowData> flat =
         rows.map(
             new FlattenFields(projection, columns), InternalTypeInfo.ofFields(columns.types()));
     flat.getTransformation()
         .setParallelism(rows.getParallelism(), rows.getTransformation().isParallelismConfigured());
     return flat;
+  }
+
+  private DataStreamSource<RowData> inserts(
+      FrazilSource.Builder builder, StreamExecutionEnvironment env) {
+    if (watermarkColumn != null) {
+      builder.watermarkColumn(watermarkColumn);
+    }
+    ScanSource scan = (ScanSource) builder.limit(limit).build();
+    return new ScanSource(scan.spec(), joinKeys).addTo(env, source.options());
+  }
+
+  /** Leaves a LIMIT to Flink, since later rows take the place of deleted ones. */
+  private DataStreamSource<RowData> changes(
+      FrazilSource.Builder builder, StreamExecutionEnvironment env) {
+    source
+        .declared()
+        .getPrimaryKey()
+        .ifPresent(key -> builder.keyColumns(key.getColumns().toArray(String[]::new)));
+    return builder.buildStream(env);
   }
 
   @Override
@@ -65,6 +84,8 @@ record TableScanProvider(
   /** Tells the planner that the operators after the source keep their own parallelism. */
   @Override
   public Optional<Integer> getParallelism() {
-    return source.options().find(ReadOptions.PARALLELISM);
+    return StreamSettings.isChangelog(source)
+        ? Optional.empty()
+        : source.options().find(ReadOptions.PARALLELISM);
   }
 }
