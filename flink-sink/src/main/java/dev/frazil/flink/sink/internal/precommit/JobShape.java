@@ -3,11 +3,14 @@ package dev.frazil.flink.sink.internal.precommit;
 import java.io.Serializable;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.InputFormatOperatorFactory;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,14 +30,19 @@ public record JobShape(boolean bounded, boolean checkpointed, boolean missesFina
     boolean checkpointed = environment.getCheckpointConfig().isCheckpointingEnabled();
     return new JobShape(
         input.getTransformation().getTransitivePredecessors().stream()
-            .noneMatch(
-                step ->
-                    step instanceof WithBoundedness source
-                        && source.getBoundedness() != Boundedness.BOUNDED),
+            .noneMatch(JobShape::isEndless),
         checkpointed,
         checkpointed
             && config.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.STREAMING
             && !config.get(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH));
+  }
+
+  /** A streaming plan marks an input format as unbounded, even the one that reads SQL's VALUES. */
+  private static boolean isEndless(Transformation<?> step) {
+    return step instanceof WithBoundedness source
+        && source.getBoundedness() != Boundedness.BOUNDED
+        && !(step instanceof LegacySourceTransformation<?> legacy
+            && legacy.getOperatorFactory() instanceof InputFormatOperatorFactory<?>);
   }
 
   /** Guesses from the settings so far whether a sink of this input would commit more than once. */
