@@ -3,6 +3,7 @@ package dev.frazil.flink.sink.internal.commit;
 import static org.apache.flink.types.StringValue.readString;
 import static org.apache.flink.types.StringValue.writeString;
 
+import dev.frazil.flink.sink.internal.change.ChangeRows;
 import dev.frazil.flink.sink.internal.upsert.KeyedChange;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -16,6 +17,7 @@ final class TableChangeFormat {
   private static final byte REPLACE_WRITTEN_PARTITIONS = 1;
   private static final byte REPLACE_MATCHING = 2;
   private static final byte KEYED = 3;
+  private static final byte CHANGE_ROWS = 9;
 
   private TableChangeFormat() {}
 
@@ -34,6 +36,9 @@ final class TableChangeFormat {
         out.writeInt(id);
       }
       write(keyed.rest(), out);
+    } else if (change instanceof ChangeRows rows) {
+      out.writeByte(CHANGE_ROWS);
+      rows.write(out);
     } else {
       throw new IllegalArgumentException("There is no stored form of " + change);
     }
@@ -46,6 +51,7 @@ final class TableChangeFormat {
       case REPLACE_WRITTEN_PARTITIONS -> new TableChange.ReplaceWrittenPartitions();
       case REPLACE_MATCHING -> new TableChange.ReplaceMatching(readString(in));
       case KEYED -> new KeyedChange(readFieldIds(in), read(in));
+      case CHANGE_ROWS -> ChangeRows.read(in);
       default -> throw new IOException("A pending commit is of the unknown kind " + kind);
     };
   }
