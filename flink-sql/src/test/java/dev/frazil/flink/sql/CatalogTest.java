@@ -160,9 +160,7 @@ class CatalogTest extends SqlTestBase {
       value = {
         "CREATE VIEW v AS SELECT 1 | TEMPORARY view",
         "CREATE FUNCTION f AS 'a.B' | TEMPORARY function",
-        "ALTER TABLE t DROP PARTITION (id = 1) | single partitions",
-        "DELETE FROM t | SupportsRowLevelDelete",
-        "TRUNCATE TABLE t | SupportsTruncate"
+        "ALTER TABLE t DROP PARTITION (id = 1) | single partitions"
       })
   void whatIsNotSupportedIsRefused(String statement, String message) {
     sql("CREATE TABLE t (id INT) PARTITIONED BY (id)");

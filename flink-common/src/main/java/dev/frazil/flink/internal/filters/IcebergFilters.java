@@ -16,6 +16,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
@@ -49,6 +51,26 @@ public final class IcebergFilters {
   /** Returns {@code alwaysTrue} if nothing of the filter can be used. */
   public Expression convert(ResolvedExpression filter) {
     return impliedBy(filter, true);
+  }
+
+  /** Returns an expression that holds for every row for which the filter is false or unknown. */
+  public Expression convertUnlessTrue(ResolvedExpression filter) {
+    // Where the columns that it compares have values, each part that can be used is true or false.
+    Set<String> compared = new TreeSet<>();
+    Deque<ResolvedExpression> pending = new ArrayDeque<>(List.of(filter));
+    while (!pending.isEmpty()) {
+      ResolvedExpression next = pending.pop();
+      FilterColumn column = columns.find(next);
+      if (column != null) {
+        compared.add(column.name());
+      } else if (next instanceof CallExpression call
+          && !List.of(IS_NULL, IS_NOT_NULL).contains(call.getFunctionDefinition())) {
+        pending.addAll(call.getResolvedChildren());
+      }
+    }
+    return compared.stream()
+        .<Expression>map(Expressions::isNull)
+        .reduce(impliedBy(filter, false), Expressions::or);
   }
 
   /**

@@ -38,16 +38,7 @@ public final class SinkTopology {
           "Cannot overwrite table %s from an unbounded input, since an overwrite commits at its end"
               .formatted(sink.target().name()));
     }
-    Parallelism writers =
-        options.find(WriteOptions.PARALLELISM).isPresent()
-            ? new Parallelism(
-                (int)
-                    options.bounded(
-                        WriteOptions.PARALLELISM,
-                        1,
-                        KeyGroupRangeAssignment.UPPER_BOUND_MAX_PARALLELISM),
-                true)
-            : Parallelism.of(rows);
+    Parallelism writers = writers(rows, options);
     String uid = uid(rows, options.get(WriteOptions.UID_SUFFIX));
     DataStreamSink<RowData> attached =
         planner
@@ -58,6 +49,18 @@ public final class SinkTopology {
             .uid(uid);
     writers.applyTo(attached.getTransformation());
     return attached;
+  }
+
+  static Parallelism writers(DataStream<RowData> rows, Options options) {
+    return options.find(WriteOptions.PARALLELISM).isPresent()
+        ? new Parallelism(
+            (int)
+                options.bounded(
+                    WriteOptions.PARALLELISM,
+                    1,
+                    KeyGroupRangeAssignment.UPPER_BOUND_MAX_PARALLELISM),
+            true)
+        : Parallelism.of(rows);
   }
 
   /** Sinks without a suffix are numbered in the order in which they were added. */

@@ -1,6 +1,7 @@
 package dev.frazil.flink.sql.internal.catalog;
 
 import dev.frazil.flink.internal.types.FlinkTypes;
+import dev.frazil.flink.sql.internal.change.AddressColumn;
 import dev.frazil.flink.sql.internal.layout.ColumnPaths;
 import dev.frazil.flink.sql.internal.source.MetadataKeys;
 import java.util.ArrayList;
@@ -188,6 +189,7 @@ public final class StoredColumns {
             warnOfLoss(table, "the column " + name);
           }
         });
+    AddressColumn.declareIfNeeded(columns);
     Schema.Builder schema = Schema.newBuilder().fromColumns(columns);
     if (properties.containsKey(WATERMARK + NAME)) {
       Optional<String> column = expressions.current(required(properties, WATERMARK + NAME), lost);

@@ -4,6 +4,7 @@ import dev.frazil.flink.internal.filters.IcebergFilters;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.source.internal.scan.SnapshotChoice;
+import dev.frazil.flink.sql.internal.change.StatementScans;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.LookupTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
@@ -21,6 +23,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.abilities.SupportsRowLevelModificationScan;
 import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.AggregateExpression;
@@ -42,11 +45,12 @@ public final class FrazilTableSource
         SupportsLimitPushDown,
         SupportsSourceWatermark,
         SupportsAggregatePushDown,
-        SupportsDynamicFiltering {
+        SupportsDynamicFiltering,
+        SupportsRowLevelModificationScan {
   private static final long NO_LIMIT = -1;
 
-  private final PlannedTable source;
-  private final SnapshotChoice snapshots;
+  private PlannedTable source;
+  private SnapshotChoice snapshots;
   private final List<Expression> filters = new ArrayList<>();
   private final Set<List<String>> joinKeys = new HashSet<>();
   private OutputColumns columns;
@@ -120,6 +124,18 @@ public final class FrazilTableSource
       }
     }
     return Result.of(used, conditions);
+  }
+
+  @Override
+  public RowLevelModificationScanContext applyRowLevelModificationScan(
+      RowLevelModificationType type, @Nullable RowLevelModificationScanContext previous) {
+    return StatementScans.join(
+        previous,
+        source,
+        pinned -> {
+          source = pinned;
+          snapshots = SnapshotChoice.of(pinned.options());
+        });
   }
 
   @Override

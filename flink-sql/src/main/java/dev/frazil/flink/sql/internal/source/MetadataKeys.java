@@ -1,6 +1,7 @@
 package dev.frazil.flink.sql.internal.source;
 
 import dev.frazil.flink.internal.types.FlinkTypes;
+import dev.frazil.flink.sql.internal.change.AddressColumn;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class MetadataKeys {
 
   private MetadataKeys() {}
 
-  /** Covers only the keys that the table declares, since some specs have no partition type. */
+  /** Leaves out keys that nothing asks for, since some specs have no partition type. */
   static Map<String, DataType> types(PlannedTable source) {
     Map<String, DataType> types = new LinkedHashMap<>();
     for (Column column : source.declared().getColumns()) {
@@ -35,6 +36,7 @@ public final class MetadataKeys {
                 .nullable());
       }
     }
+    AddressColumn.offer(types);
     return types;
   }
 }

@@ -1,9 +1,10 @@
 package dev.frazil.flink.sql.internal.table;
 
 import dev.frazil.flink.internal.options.OptionUse;
+import dev.frazil.flink.sql.internal.change.ChangingTableSink;
+import dev.frazil.flink.sql.internal.change.StatementScans;
 import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.flink.sql.internal.metadata.MetadataTableSource;
-import dev.frazil.flink.sql.internal.sink.FrazilTableSink;
 import dev.frazil.flink.sql.internal.sink.SinkNames;
 import dev.frazil.flink.sql.internal.source.FrazilTableSource;
 import java.util.Set;
@@ -51,12 +52,12 @@ public final class FrazilTableFactory
     PlannedTable source = plan(context, OptionUse.READ);
     return source.table() instanceof BaseMetadataTable
         ? MetadataTableSource.of(source)
-        : new FrazilTableSource(source);
+        : new FrazilTableSource(StatementScans.repin(source));
   }
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
-    return new FrazilTableSink(plan(context, OptionUse.WRITE), namesOfThisJob());
+    return new ChangingTableSink(plan(context, OptionUse.WRITE), namesOfThisJob());
   }
 
   /** The planner makes all of a job's sinks before it attaches the first. */
