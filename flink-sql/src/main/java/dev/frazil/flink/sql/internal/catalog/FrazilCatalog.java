@@ -3,9 +3,11 @@ package dev.frazil.flink.sql.internal.catalog;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.internal.tables.TableAddress;
 import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.flink.sql.internal.metadata.TimeTravel;
 import dev.frazil.flink.sql.internal.procedures.Procedures;
+import dev.frazil.flink.sql.internal.staging.DraftSite;
 import dev.frazil.flink.sql.internal.table.FrazilTableFactory;
 import dev.frazil.flink.sql.internal.table.LoadedTable;
 import java.io.IOException;
@@ -43,7 +45,10 @@ final class FrazilCatalog extends TablesOnlyCatalog {
   private final CatalogOptions options;
   private final ReadableConfig flinkConfig;
   private final FrazilTableFactory tableFactory =
-      new FrazilTableFactory(path -> new LoadedTable(catalog().loader(path), catalog().load(path)));
+      new FrazilTableFactory(
+          path -> new LoadedTable(catalog().loader(path), catalog().load(path)),
+          path ->
+              new DraftSite(catalog().tables(), (TableAddress.InCatalog) catalog().loader(path)));
   private @Nullable OpenCatalog open;
 
   FrazilCatalog(String name, Map<String, String> options, ReadableConfig flinkConfig) {

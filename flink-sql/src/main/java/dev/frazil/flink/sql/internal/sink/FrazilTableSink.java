@@ -17,6 +17,7 @@ import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
+import org.apache.iceberg.expressions.Expressions;
 
 /** {@code INSERT INTO} and {@code INSERT OVERWRITE}, through {@link FrazilSink}. */
 public class FrazilTableSink
@@ -25,6 +26,7 @@ public class FrazilTableSink
   private final SinkNames names;
   private Map<String, String> staticPartition = Map.of();
   private boolean overwrite;
+  private boolean overwritesAll;
 
   public FrazilTableSink(PlannedTable target, SinkNames names) {
     this.target = target;
@@ -42,6 +44,11 @@ public class FrazilTableSink
   @Override
   public void applyOverwrite(boolean enabled) {
     this.overwrite = enabled;
+  }
+
+  /** Makes one commit that replaces every row, even if there is no new one. */
+  public void overwriteAll() {
+    this.overwritesAll = true;
   }
 
   @Override
@@ -88,7 +95,9 @@ public class FrazilTableSink
         suffix != null
             ? suffix
             : provider.generateUid("frazil-sink").orElseGet(() -> names.next(target.name())));
-    if (overwrite) {
+    if (overwritesAll) {
+      sink.overwrite(Expressions.alwaysTrue());
+    } else if (overwrite) {
       StaticPartition.filter(target, staticPartition)
           .ifPresentOrElse(sink::overwrite, () -> sink.overwrite(true));
     }
@@ -100,6 +109,7 @@ public class FrazilTableSink
     FrazilTableSink copy = new FrazilTableSink(target, names);
     copy.staticPartition = staticPartition;
     copy.overwrite = overwrite;
+    copy.overwritesAll = overwritesAll;
     return copy;
   }
 

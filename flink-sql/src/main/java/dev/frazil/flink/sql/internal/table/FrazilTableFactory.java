@@ -5,10 +5,14 @@ import dev.frazil.flink.sql.internal.change.ChangingTableSink;
 import dev.frazil.flink.sql.internal.change.StatementScans;
 import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.flink.sql.internal.metadata.MetadataTableSource;
+import dev.frazil.flink.sql.internal.sink.FrazilTableSink;
 import dev.frazil.flink.sql.internal.sink.SinkNames;
 import dev.frazil.flink.sql.internal.source.FrazilTableSource;
+import dev.frazil.flink.sql.internal.staging.DraftSite;
+import dev.frazil.flink.sql.internal.staging.StagingTableSink;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -16,6 +20,7 @@ import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.iceberg.BaseMetadataTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the sources and sinks of one catalog's tables. It holds the catalog, so the catalog's
@@ -26,10 +31,18 @@ public final class FrazilTableFactory
   public static final String IDENTIFIER = "iceberg";
 
   private final Function<ObjectPath, LoadedTable> tables;
+  private final @Nullable Function<ObjectPath, DraftSite> sites;
   private SinkNames sinkNames = new SinkNames();
 
   public FrazilTableFactory(Function<ObjectPath, LoadedTable> tables) {
+    this(tables, null);
+  }
+
+  /** Also creates and replaces tables atomically, at the given sites. */
+  public FrazilTableFactory(
+      Function<ObjectPath, LoadedTable> tables, @Nullable Function<ObjectPath, DraftSite> sites) {
     this.tables = tables;
+    this.sites = sites;
   }
 
   @Override
@@ -57,7 +70,16 @@ public final class FrazilTableFactory
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
-    return new ChangingTableSink(plan(context, OptionUse.WRITE), namesOfThisJob());
+    SinkNames names = namesOfThisJob();
+    Supplier<FrazilTableSink> ofStoredTable =
+        () -> new ChangingTableSink(plan(context, OptionUse.WRITE), names);
+    return sites != null && StagingTableSink.mayStage(context)
+        ? new StagingTableSink(
+            context,
+            sites.apply(context.getObjectIdentifier().toObjectPath()),
+            names,
+            ofStoredTable)
+        : ofStoredTable.get();
   }
 
   /** The planner makes all of a job's sinks before it attaches the first. */
