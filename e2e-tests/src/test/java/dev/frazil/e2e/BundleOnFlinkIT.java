@@ -33,6 +33,20 @@ class BundleOnFlinkIT {
   private static final List<String> RELEASES = List.of("2.1.1", "2.2.1", "2.3.0");
   private static final List<String> CODECS = List.of("gzip", "snappy", "uncompressed", "zstd");
 
+  /** Flink's releases plan these in ways of their own. They leave the ids 1 to 5 in each table. */
+  private static final String CHANGES =
+      """
+      SET 'table.rtas-ctas.atomicity-enabled' = 'true';
+      CREATE TABLE lake.db.plain AS SELECT id * 2 AS id FROM lake.db.copied;
+      UPDATE lake.db.plain SET id = id / 2;
+      DELETE FROM lake.db.plain WHERE id + 5 NOT IN (SELECT id FROM lake.db.plain);
+      CREATE TABLE lake.db.keyed (name STRING);
+      REPLACE TABLE lake.db.keyed (PRIMARY KEY (id) NOT ENFORCED) WITH ('format-version' = '3')
+        AS SELECT COALESCE(id, 0) AS id, name FROM lake.db.copied;
+      ALTER TABLE lake.db.keyed ADD twice AS id * 2 FIRST;
+      DELETE FROM lake.db.keyed WHERE twice < 12;
+      UPDATE lake.db.keyed SET id = id - 5 WHERE twice > 0""";
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -66,6 +80,7 @@ class BundleOnFlinkIT {
         script(
             catalog,
             "INSERT INTO lake.db.copied SELECT * FROM lake.db.zstd WHERE id <= 10",
+            CHANGES,
             "SELECT codec, COUNT(*), SUM(id), MAX(name) FROM (%s) GROUP BY codec ORDER BY codec"
                 .formatted(
                     forEachCodec("SELECT 'CODEC' codec, * FROM lake.db.CODEC", " UNION ALL ")));
@@ -81,6 +96,10 @@ class BundleOnFlinkIT {
     try (JdbcCatalog judge = SqliteCatalogs.open(Sql.CATALOG, folder)) {
       assertThat(Ids.sortedIn(judge.loadTable(TableIdentifier.of("db", "copied"))))
           .isEqualTo(Ids.upTo(10));
+      for (String changed : List.of("plain", "keyed")) {
+        assertThat(Ids.sortedIn(judge.loadTable(TableIdentifier.of("db", changed))))
+            .isEqualTo(Ids.upTo(5));
+      }
       for (String codec : CODECS) {
         Table table = judge.loadTable(TableIdentifier.of("db", codec));
         assertThat(Ids.sortedIn(table)).isEqualTo(Ids.upTo(1000));

@@ -4,6 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.table.api.TableEnvironment;
@@ -16,6 +18,8 @@ import org.apache.flink.util.CloseableIterator;
  * session. The report holds Flink's version, whether Hadoop is present, and the rows of each query.
  */
 public final class RunSql {
+  private static final Pattern SET = Pattern.compile("SET '(.+)' = '(.*)'");
+
   private RunSql() {}
 
   public static void main(String[] args) throws Exception {
@@ -39,6 +43,11 @@ public final class RunSql {
 
   private static void run(TableEnvironment session, String statement, List<String> report)
       throws Exception {
+    Matcher setting = SET.matcher(statement);
+    if (setting.matches()) {
+      session.getConfig().set(setting.group(1), setting.group(2));
+      return;
+    }
     TableResult result = session.executeSql(statement);
     if (!statement.startsWith("SELECT")) {
       result.await();
