@@ -10,6 +10,7 @@ import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.options.WriteOptions;
 import dev.frazil.flink.sql.internal.catalog.CatalogOptions;
+import dev.frazil.flink.sql.internal.table.ConnectorOptions;
 import dev.frazil.flink.sql.internal.table.DefinitionOptions;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -51,6 +52,7 @@ class OptionsPageTest {
         INTRODUCTION
             + section("Catalogs", CatalogOptions.class)
             + section("Table definitions", DefinitionOptions.class)
+            + section("Connector tables", ConnectorOptions.class)
             + section("Reading", ReadOptions.class)
             + section("Lookup joins", LookupOptions.class)
             + section("Writing", WriteOptions.class)

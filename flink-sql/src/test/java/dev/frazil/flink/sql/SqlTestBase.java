@@ -90,12 +90,13 @@ abstract class SqlTestBase {
   }
 
   void createCatalog(String name, Map<String, String> options) {
-    sql(
-        "CREATE CATALOG %s WITH ('type'='iceberg', %s)",
-        name,
-        options.entrySet().stream()
-            .map(option -> "'%s'='%s'".formatted(option.getKey(), option.getValue()))
-            .collect(Collectors.joining(", ")));
+    sql("CREATE CATALOG %s WITH ('type'='iceberg', %s)", name, optionList(options));
+  }
+
+  static String optionList(Map<String, String> options) {
+    return options.entrySet().stream()
+        .map(option -> "'%s'='%s'".formatted(option.getKey(), option.getValue()))
+        .collect(Collectors.joining(", "));
   }
 
   void set(String key, Object value) {

@@ -87,6 +87,10 @@ record Databases(Catalog catalog, Namespace base, String defaultDatabase) {
   /** Returns whether there was such a database. */
   boolean drop(String database, boolean cascade) throws DatabaseNotEmptyException {
     try {
+      // Not every catalog that keeps views looks for them.
+      if (!new Views(catalog).list(namespace(database)).isEmpty()) {
+        throw new NamespaceNotEmptyException("Namespace %s has views", namespace(database));
+      }
       return namespaces().dropNamespace(namespace(database));
     } catch (NoSuchNamespaceException e) {
       return false;

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogBaseTable;
@@ -21,6 +22,7 @@ import org.apache.flink.table.catalog.CatalogDatabase;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.catalog.TableChange;
 import org.apache.flink.table.catalog.exceptions.CatalogException;
 import org.apache.flink.table.catalog.exceptions.DatabaseAlreadyExistException;
@@ -38,20 +40,21 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg catalog as Flink sees it. */
-final class FrazilCatalog extends TablesOnlyCatalog {
+public final class FrazilCatalog extends TablesOnlyCatalog {
   private final CatalogOptions options;
   private final ReadableConfig flinkConfig;
   private final FrazilTableFactory tableFactory =
       new FrazilTableFactory(
-          path -> new LoadedTable(catalog().loader(path), catalog().load(path)),
+          context -> loaded(context.getObjectIdentifier().toObjectPath()),
           path ->
               new DraftSite(catalog().tables(), (TableAddress.InCatalog) catalog().loader(path)));
   private @Nullable OpenCatalog open;
 
-  FrazilCatalog(String name, Map<String, String> options, ReadableConfig flinkConfig) {
+  public FrazilCatalog(String name, Map<String, String> options, ReadableConfig flinkConfig) {
     this(name, new CatalogOptions(options), flinkConfig);
   }
 
@@ -91,6 +94,11 @@ final class FrazilCatalog extends TablesOnlyCatalog {
     } catch (IOException e) {
       throw new CatalogException("Cannot close catalog " + getName(), e);
     }
+  }
+
+  /** Returns what a statement needs of a table that exists. */
+  public LoadedTable loaded(ObjectPath path) {
+    return new LoadedTable(catalog().loader(path), catalog().load(path));
   }
 
   @Override
@@ -135,11 +143,15 @@ final class FrazilCatalog extends TablesOnlyCatalog {
     }
   }
 
+  /** Flink counts views as tables, here and in the methods that take a table's path. */
   @Override
   public List<String> listTables(String database) throws DatabaseNotExistException {
     try {
-      return catalog().tables().listTables(catalog().databases().namespace(database)).stream()
-          .map(TableIdentifier::name)
+      return Stream.concat(
+              catalog().tables().listTables(catalog().databases().namespace(database)).stream()
+                  .map(TableIdentifier::name),
+              listViews(database).stream())
+          .distinct()
           .toList();
     } catch (NoSuchNamespaceException e) {
       throw new DatabaseNotExistException(getName(), database, e);
@@ -147,10 +159,20 @@ final class FrazilCatalog extends TablesOnlyCatalog {
   }
 
   @Override
+  public List<String> listViews(String database) {
+    return catalog().views().list(catalog().databases().namespace(database));
+  }
+
+  @Override
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-    Table table = load(path);
+    Table table;
     try {
-      return TableDescription.of(table);
+      table = load(path);
+    } catch (TableNotExistException e) {
+      return catalog().views().describe(catalog().identifier(path)).orElseThrow(() -> e);
+    }
+    try {
+      return TableDescription.of(table, SourceReference.options(getName(), options, path));
     } catch (RuntimeException e) {
       throw failure("use", path, e);
     }
@@ -168,16 +190,19 @@ final class FrazilCatalog extends TablesOnlyCatalog {
       load(path);
       return true;
     } catch (TableNotExistException e) {
-      return false;
+      return isView(path);
     }
   }
 
   @Override
   public void createTable(ObjectPath path, CatalogBaseTable definition, boolean ignoreIfExists)
       throws TableAlreadyExistException, DatabaseNotExistException {
-    ResolvedCatalogTable table = asTable(definition);
     try {
-      TableCreation.create(catalog().tables(), catalog().identifier(path), table);
+      if (definition instanceof ResolvedCatalogView view) {
+        catalog().views().create(catalog().identifier(path), view);
+      } else {
+        TableCreation.create(catalog().tables(), catalog().identifier(path), asTable(definition));
+      }
     } catch (AlreadyExistsException e) {
       if (!ignoreIfExists) {
         throw new TableAlreadyExistException(getName(), path, e);
@@ -190,8 +215,20 @@ final class FrazilCatalog extends TablesOnlyCatalog {
   }
 
   @Override
-  public void alterTable(ObjectPath path, CatalogBaseTable definition, boolean ignoreIfNotExists) {
-    throw unsupported("replacing a definition as a whole", "Pass the list of changes.");
+  public void alterTable(ObjectPath path, CatalogBaseTable definition, boolean ignoreIfNotExists)
+      throws TableNotExistException {
+    if (!(definition instanceof ResolvedCatalogView view)) {
+      throw unsupported("replacing a table's definition as a whole", "Pass the list of changes.");
+    }
+    try {
+      catalog().views().replace(catalog().identifier(path), view);
+    } catch (NoSuchViewException e) {
+      if (!ignoreIfNotExists) {
+        throw new TableNotExistException(getName(), path, e);
+      }
+    } catch (RuntimeException e) {
+      throw failure("alter", path, e);
+    }
   }
 
   @Override
@@ -218,7 +255,11 @@ final class FrazilCatalog extends TablesOnlyCatalog {
       throws TableNotExistException, TableAlreadyExistException {
     ObjectPath newPath = new ObjectPath(path.getDatabaseName(), newName);
     try {
-      catalog().tables().renameTable(catalog().identifier(path), catalog().identifier(newPath));
+      if (isView(path)) {
+        catalog().views().rename(catalog().identifier(path), catalog().identifier(newPath));
+      } else {
+        catalog().tables().renameTable(catalog().identifier(path), catalog().identifier(newPath));
+      }
     } catch (NoSuchTableException e) {
       if (!ignoreIfNotExists) {
         throw new TableNotExistException(getName(), path, e);
@@ -231,7 +272,8 @@ final class FrazilCatalog extends TablesOnlyCatalog {
   @Override
   public void dropTable(ObjectPath path, boolean ignoreIfNotExists) throws TableNotExistException {
     boolean purgeFiles = true;
-    if (!catalog().tables().dropTable(catalog().identifier(path), purgeFiles)
+    if (!catalog().views().drop(catalog().identifier(path))
+        && !catalog().tables().dropTable(catalog().identifier(path), purgeFiles)
         && !ignoreIfNotExists) {
       throw new TableNotExistException(getName(), path);
     }
@@ -276,6 +318,10 @@ final class FrazilCatalog extends TablesOnlyCatalog {
     return Procedures.get(getName(), path, table -> catalog().loader(table));
   }
 
+  private boolean isView(ObjectPath path) {
+    return catalog().views().exists(catalog().identifier(path));
+  }
+
   private Table load(ObjectPath path) throws TableNotExistException {
     try {
       return catalog().load(path);
@@ -286,7 +332,7 @@ final class FrazilCatalog extends TablesOnlyCatalog {
 
   private ResolvedCatalogTable asTable(CatalogBaseTable definition) {
     if (definition.getTableKind() != CatalogBaseTable.TableKind.TABLE) {
-      throw unsupported("views and materialized tables", "Use a TEMPORARY view.");
+      throw unsupported("materialized tables", "Use a table and an INSERT.");
     }
     if (!(definition instanceof ResolvedCatalogTable table)) {
       throw unsupported("unresolved definitions", "Go through a TableEnvironment.");

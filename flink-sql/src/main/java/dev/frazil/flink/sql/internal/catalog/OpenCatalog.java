@@ -55,6 +55,10 @@ final class OpenCatalog implements Closeable {
     return databases;
   }
 
+  Views views() {
+    return new Views(uncached);
+  }
+
   Catalog tables() {
     return tables;
   }

@@ -22,12 +22,19 @@ final class TableDescription {
   private TableDescription() {}
 
   static CatalogTable of(Table table) {
+    return of(table, Map.of());
+  }
+
+  /** Adds options that do not come from the table itself. */
+  static CatalogTable of(Table table, Map<String, String> more) {
+    Map<String, String> options = options(table);
+    options.putAll(more);
     return HintedTable.of(
         CatalogTable.newBuilder()
             .schema(schema(table))
             .comment(table.properties().get(TableOptions.COMMENT))
             .partitionKeys(Partitioning.keys(table))
-            .options(options(table))
+            .options(options)
             .build());
   }
 

@@ -19,11 +19,6 @@ abstract class TablesOnlyCatalog extends AbstractCatalog {
   }
 
   @Override
-  public List<String> listViews(String database) {
-    return List.of();
-  }
-
-  @Override
   public List<String> listFunctions(String database) {
     return List.of();
   }

@@ -30,17 +30,17 @@ public final class FrazilTableFactory
     implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   public static final String IDENTIFIER = "iceberg";
 
-  private final Function<ObjectPath, LoadedTable> tables;
+  private final Function<Context, LoadedTable> tables;
   private final @Nullable Function<ObjectPath, DraftSite> sites;
   private SinkNames sinkNames = new SinkNames();
 
-  public FrazilTableFactory(Function<ObjectPath, LoadedTable> tables) {
+  public FrazilTableFactory(Function<Context, LoadedTable> tables) {
     this(tables, null);
   }
 
   /** Also creates and replaces tables atomically, at the given sites. */
   public FrazilTableFactory(
-      Function<ObjectPath, LoadedTable> tables, @Nullable Function<ObjectPath, DraftSite> sites) {
+      Function<Context, LoadedTable> tables, @Nullable Function<ObjectPath, DraftSite> sites) {
     this.tables = tables;
     this.sites = sites;
   }
@@ -94,7 +94,7 @@ public final class FrazilTableFactory
     if (context.getCatalogTable().getOrigin() instanceof HintedTable table) {
       use.check(table.hints());
     }
-    LoadedTable loaded = tables.apply(context.getObjectIdentifier().toObjectPath());
+    LoadedTable loaded = tables.apply(context);
     if (use == OptionUse.WRITE) {
       DerivedName.refuseChange(loaded.table());
     }

@@ -19,7 +19,8 @@ import org.apache.iceberg.TableUtil;
 public final class TableOptions {
   public static final String COMMENT = "comment";
 
-  private static final Set<String> CONNECTOR_KEYS = Set.of("connector", "src-catalog");
+  private static final List<String> CONNECTOR_KEYS =
+      List.of(ConnectorOptions.CONNECTOR.key(), ConnectorOptions.SOURCE.key());
   private static final Set<String> DEFINITION_KEYS =
       KnownOptions.declaredIn(DefinitionOptions.class).stream()
           .map(Option::key)
@@ -31,6 +32,12 @@ public final class TableOptions {
               + "(password|secret|token|key|credential|connection-string).*",
           Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern SECRET_WORD =
+      Pattern.compile(
+          "(?!write\\.|read\\.).*(passw|pwd|secret|token|credential|authorization|auth\\b"
+              + "|(api|access|account|private|service).?key).*",
+          Pattern.CASE_INSENSITIVE);
+
   private static final Pattern PASSWORD_IN_ADDRESS =
       Pattern.compile("://[^/@:]*:[^/@]*@|[?&;](password|pwd)=", Pattern.CASE_INSENSITIVE);
 
@@ -40,12 +47,14 @@ public final class TableOptions {
   public static Map<String, String> shownBy(Table table) {
     Map<String, String> options = new HashMap<>(table.properties());
     // Other connectors store a catalog's whole option map, secrets included.
+    boolean holdsCatalog = options.containsKey(ConnectorOptions.CATALOG_NAME.key());
     options
         .keySet()
         .removeIf(
             key ->
                 key.equals(COMMENT)
-                    || CONNECTOR_KEYS.contains(key)
+                    || ConnectorOptions.isDeclared(key)
+                    || (holdsCatalog && ConnectorOptions.isOfCatalog(key))
                     || DEFINITION_KEYS.contains(key)
                     || isSecret(key)
                     || isBookkeeping(key));
@@ -58,8 +67,13 @@ public final class TableOptions {
 
   /** Checks the options of {@code CREATE TABLE}, and returns them in their plain form. */
   public static Map<String, String> toCreate(Map<String, String> options) {
-    checkStorable(options.keySet());
-    return IcebergProperties.clean(options);
+    Map<String, String> own = new HashMap<>(options);
+    // LIKE and SHOW CREATE TABLE bring these along from a table of an Iceberg catalog.
+    if (own.remove(ConnectorOptions.SOURCE.key()) != null) {
+      own.remove(ConnectorOptions.CONNECTOR.key(), FrazilTableFactory.IDENTIFIER);
+    }
+    checkStorable(own.keySet());
+    return IcebergProperties.clean(own);
   }
 
   /** Refuses the keys that {@code CREATE TABLE} and {@code ALTER TABLE} must not store. */
@@ -67,7 +81,7 @@ public final class TableOptions {
     for (String key : keys) {
       if (CONNECTOR_KEYS.contains(key)) {
         throw new IllegalArgumentException(
-            "Every table in an Iceberg catalog is an Iceberg table. Leave out '%s', or use CREATE TEMPORARY TABLE for another connector."
+            "Every table in an Iceberg catalog is an Iceberg table. Leave out '%s', or use CREATE TEMPORARY TABLE for a connector table."
                 .formatted(key));
       }
     }
@@ -90,6 +104,19 @@ public final class TableOptions {
         throw new IllegalArgumentException("Option %s cannot be reset.".formatted(key));
       }
     }
+  }
+
+  public static boolean isOfDefinition(String key) {
+    return DEFINITION_KEYS.contains(key);
+  }
+
+  public static boolean isSecret(String key, String value) {
+    return isSecret(key) || PASSWORD_IN_ADDRESS.matcher(value).find();
+  }
+
+  /** For an option map that a catalog of any kind shares with a table. */
+  public static boolean mayBeSecret(String key) {
+    return SECRET_WORD.matcher(key).matches();
   }
 
   private static boolean isSecret(String key) {
