@@ -8,6 +8,7 @@ import dev.frazil.testing.data.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -112,6 +113,28 @@ class TableDefinitionTest extends SqlTestBase {
   }
 
   @Test
+  void alterEvolvesTheFieldsWithinAColumn() {
+    sql(
+        "CREATE TABLE t (r ROW<a INT, gone STRING, l ARRAY<ROW<x FLOAT>>>, m MAP<STRING, ROW<y INT>>)");
+    sql("INSERT INTO t SELECT ROW(1, 'lost', ARRAY[ROW(CAST(0.5 AS FLOAT))]), MAP['k', ROW(2)]");
+
+    sql("ALTER TABLE t MODIFY r ROW<l ARRAY<ROW<w DATE, x DOUBLE>>, a BIGINT>");
+    sql("ALTER TABLE t MODIFY r ROW<l ARRAY<ROW<w DATE, x DOUBLE>>, gone STRING, a BIGINT>");
+    sql("ALTER TABLE t MODIFY m MAP<STRING, ROW<y BIGINT, z STRING>> FIRST");
+
+    assertThat(sql("SELECT * FROM t").toString())
+        .isEqualTo("[+I[{k=+I[2, null]}, +I[[+I[null, 0.5]], null, 1]]]");
+    assertThat(Stream.of("r.a", "r.l.x", "m.y").map(table("t").schema()::findType))
+        .containsExactly(Types.LongType.get(), Types.DoubleType.get(), Types.LongType.get());
+    sql("ALTER TABLE t MODIFY m MAP<STRING, ROW<y BIGINT 'why', z STRING>>");
+    assertThat(table("t").schema().findField("m.y").doc()).isEqualTo("why");
+    sql("ALTER TABLE t SET ('sort-order'='r.a')");
+    assertRefused("ALTER TABLE t MODIFY r ROW<gone STRING>")
+        .contains("r.a is in use", "sort-order");
+    assertRefused("ALTER TABLE t MODIFY m MAP<INT, ROW<y BIGINT, z STRING>>").contains("m.key");
+  }
+
+  @Test
   void alterSetsPropertiesAndRunsCommands() {
     sql("CREATE TABLE t (id INT) WITH ('a'='1', 'b'='2')");
     Table table = table("t");
@@ -212,11 +235,14 @@ class TableDefinitionTest extends SqlTestBase {
         "ALTER TABLE t ADD n INT NOT NULL | cannot be NOT NULL",
         "ALTER TABLE t MODIFY id BIGINT NOT NULL | cannot become NOT NULL",
         "ALTER TABLE t MODIFY id INT | long -> int",
-        "ALTER TABLE t MODIFY r ROW<a BIGINT> | nested types",
+        "ALTER TABLE t MODIFY r ROW<a STRING> | r.a: int -> string",
+        "ALTER TABLE t MODIFY r ROW<b INT> | would lose a with its values",
+        "ALTER TABLE t MODIFY l ARRAY<INT NOT NULL> | l.element cannot become NOT NULL",
+        "ALTER TABLE t MODIFY r ARRAY<INT> | from STRUCT to LIST",
         "ALTER TABLE t ADD PRIMARY KEY (id) NOT ENFORCED | not a required field"
       })
   void badDefinitionIsRefusedAndChangesNothing(String statement, String message) {
-    sql("CREATE TABLE t (id BIGINT, r ROW<a INT>)");
+    sql("CREATE TABLE t (id BIGINT, r ROW<a INT>, l ARRAY<INT>)");
     String before = text("SHOW CREATE TABLE t");
 
     assertRefused(statement).contains(" table ice.db.", message);

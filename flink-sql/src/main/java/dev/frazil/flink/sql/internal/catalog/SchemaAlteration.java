@@ -1,29 +1,27 @@
 package dev.frazil.flink.sql.internal.catalog;
 
-import dev.frazil.flink.sql.internal.layout.Partitioning;
-import dev.frazil.flink.sql.internal.layout.Sorting;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.catalog.TableChange;
-import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /** The changes of {@code ALTER TABLE} to physical columns and to the primary key. */
 final class SchemaAlteration {
   private final Table table;
   private final UpdateSchema update;
+  private final FieldAlteration fields;
   private final Set<String> moved = new HashSet<>();
 
   private SchemaAlteration(Table table, UpdateSchema update) {
     this.table = table;
     this.update = update;
+    this.fields = new FieldAlteration(table, update);
   }
 
   static void apply(Transaction transaction, ResolvedSchema altered, List<TableChange> changes) {
@@ -40,7 +38,7 @@ final class SchemaAlteration {
     } else if (change instanceof TableChange.DropColumn drop) {
       Types.NestedField column = table.schema().asStruct().field(drop.getColumnName());
       if (column != null) {
-        dropColumn(column);
+        fields.drop(column);
       }
     } else if (change instanceof TableChange.ModifyColumn modify) {
       modifyColumn(modify);
@@ -61,32 +59,12 @@ final class SchemaAlteration {
         || change instanceof TableChange.DropWatermark;
   }
 
-  /** Iceberg refuses these too, but names only a field id. */
-  private void dropColumn(Types.NestedField column) {
-    Set<Integer> ids = TypeUtil.indexById(Types.StructType.of(column)).keySet();
-    boolean partitions =
-        table.spec().fields().stream()
-            .anyMatch(field -> !field.transform().isVoid() && ids.contains(field.sourceId()));
-    if (partitions
-        || table.sortOrder().fields().stream().anyMatch(field -> ids.contains(field.sourceId()))) {
-      throw new IllegalArgumentException(
-          "Column %s is in use. Set or reset the option %s first."
-              .formatted(column.name(), partitions ? Partitioning.KEY : Sorting.KEY));
-    }
-    update.deleteColumn(column.name());
-  }
-
   private void addColumn(TableChange.AddColumn add) {
     if (!add.getColumn().isPhysical()) {
       return;
     }
     Types.NestedField field = fieldOf(add.getColumn());
-    if (field.isRequired()) {
-      throw new IllegalArgumentException(
-          "The new column %s cannot be NOT NULL, since existing rows have no value for it."
-              .formatted(field.name()));
-    }
-    update.addColumn(null, field.name(), field.type(), field.doc());
+    fields.add(null, field);
     if (add.getPosition() != null) {
       moved.add(field.name());
     }
@@ -104,7 +82,9 @@ final class SchemaAlteration {
     if (!before.isPhysical()) {
       return;
     }
-    changeType(before, after);
+    if (!before.getDataType().equals(after.getDataType())) {
+      fields.retype(table.schema().asStruct().field(name), fieldOf(after));
+    }
     if (!before.getComment().equals(after.getComment())) {
       update.updateColumnDoc(name, after.getComment().orElse(null));
     }
@@ -114,29 +94,6 @@ final class SchemaAlteration {
     if (modify.getNewPosition() != null) {
       moved.add(after.getName());
     }
-  }
-
-  private void changeType(Column before, Column after) {
-    String name = before.getName();
-    LogicalType from = before.getDataType().getLogicalType();
-    LogicalType to = after.getDataType().getLogicalType();
-    if (from.isNullable() && !to.isNullable()) {
-      throw new IllegalArgumentException(
-          "Column %s cannot become NOT NULL, since existing rows may hold NULL.".formatted(name));
-    }
-    if (!from.isNullable() && to.isNullable()) {
-      update.makeColumnOptional(name);
-    }
-    if (from.copy(true).equals(to.copy(true))) {
-      return;
-    }
-    Types.NestedField field = fieldOf(after);
-    if (!field.type().isPrimitiveType()) {
-      throw new UnsupportedOperationException(
-          "Column %s cannot change to %s. Changes within nested types are not supported yet."
-              .formatted(name, to.asSummaryString()));
-    }
-    update.updateColumn(name, field.type().asPrimitiveType());
   }
 
   /** Goes by the final order, since a position may name a column that Iceberg does not have. */
