@@ -118,6 +118,7 @@ class TableDefinitionTest extends SqlTestBase {
         "CREATE TABLE t (r ROW<a INT, gone STRING, l ARRAY<ROW<x FLOAT>>>, m MAP<STRING, ROW<y INT>>)");
     sql("INSERT INTO t SELECT ROW(1, 'lost', ARRAY[ROW(CAST(0.5 AS FLOAT))]), MAP['k', ROW(2)]");
 
+    table("t").updateSchema().updateColumnDoc("r.a", "kept").commit();
     sql("ALTER TABLE t MODIFY r ROW<l ARRAY<ROW<w DATE, x DOUBLE>>, a BIGINT>");
     sql("ALTER TABLE t MODIFY r ROW<l ARRAY<ROW<w DATE, x DOUBLE>>, gone STRING, a BIGINT>");
     sql("ALTER TABLE t MODIFY m MAP<STRING, ROW<y BIGINT, z STRING>> FIRST");
@@ -126,8 +127,7 @@ class TableDefinitionTest extends SqlTestBase {
         .isEqualTo("[+I[{k=+I[2, null]}, +I[[+I[null, 0.5]], null, 1]]]");
     assertThat(Stream.of("r.a", "r.l.x", "m.y").map(table("t").schema()::findType))
         .containsExactly(Types.LongType.get(), Types.DoubleType.get(), Types.LongType.get());
-    sql("ALTER TABLE t MODIFY m MAP<STRING, ROW<y BIGINT 'why', z STRING>>");
-    assertThat(table("t").schema().findField("m.y").doc()).isEqualTo("why");
+    assertThat(table("t").schema().findField("r.a").doc()).isEqualTo("kept");
     sql("ALTER TABLE t SET ('sort-order'='r.a')");
     assertRefused("ALTER TABLE t MODIFY r ROW<gone STRING>")
         .contains("r.a is in use", "sort-order");

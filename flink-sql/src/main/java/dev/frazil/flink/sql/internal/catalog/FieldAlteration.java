@@ -84,7 +84,6 @@ record FieldAlteration(Table table, UpdateSchema update) {
       Types.NestedField stored = from.field(wanted.name());
       if (stored != null) {
         retype(stored, wanted);
-        update.updateColumnDoc(path(stored), wanted.doc());
       }
     }
     for (int i = to.fields().size() - 1; i >= 0; i--) {
