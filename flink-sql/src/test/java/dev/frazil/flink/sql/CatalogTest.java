@@ -88,6 +88,7 @@ class CatalogTest extends SqlTestBase {
     "frazil.scan.engine, auto, does not apply to a catalog",
     "hive-conf-dir, conf, is no Hive catalog",
     "hadoop-conf-dir, conf, must be a folder that holds core-site.xml",
+    "table-default.s3.secret-access-key, hunter2, is a secret",
     "clients, 0, clients must be at least 1",
     "warehose, /tmp, Did you mean 'warehouse'"
   })
@@ -103,7 +104,7 @@ class CatalogTest extends SqlTestBase {
   @Test
   void baseNamespaceHoldsTheDatabases() {
     Map<String, String> options = SqliteCatalogs.properties(folder);
-    options.put("base-namespace", "org.team");
+    options.put("base-namespace", " org . team ");
     options.put("default-database", "main");
     createCatalog("c", options);
     sql("USE CATALOG c");

@@ -31,7 +31,7 @@ class LookupJoinTest extends SqlTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"full", "partial"})
   void aRunningJoinFollowsTheTable(String cache) throws Exception {
-    sql("CREATE TABLE colors (id INT NOT NULL, color STRING)");
+    sql("CREATE TABLE colors (id INT, color STRING, PRIMARY KEY (id) NOT ENFORCED)");
     sql("CREATE TABLE keys (k INT)");
     Table colors = table("colors");
     Table keys = table("keys");
@@ -54,6 +54,11 @@ class LookupJoinTest extends SqlTestBase {
       Reference.append(keys, List.of(record(keys, 1), record(keys, 2), record(keys, 9)));
       assertThat(List.of(joined.next(), joined.next(), joined.next()))
           .containsExactly(Row.of(1, "green"), Row.of(2, "blue"), Row.of(9, "black"));
+
+      sql("INSERT INTO colors VALUES (2, 'navy')");
+      Reference.append(keys, List.of(record(keys, 2), record(keys, 1)));
+      assertThat(List.of(joined.next(), joined.next()))
+          .containsExactly(Row.of(2, "navy"), Row.of(1, "green"));
     }
   }
 
@@ -133,6 +138,20 @@ class LookupJoinTest extends SqlTestBase {
             values("SELECT k FROM p JOIN %s ON k = id WHERE color = 'red'", colors("'tag'='old'")))
         .containsExactly(1, 1);
     assertThat(storage.calls(Operation.OPEN, ".parquet")).hasSize(1);
+  }
+
+  @Test
+  void aTableWithAWatermarkIsLookedUpThroughACopyWithout() {
+    sql("CREATE TABLE timed (id INT, color STRING, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)");
+    Table table = table("timed");
+    Reference.append(table, List.of(record(table, 1, "red", LocalDateTime.of(2024, 5, 1, 0, 0))));
+    openSession(EnvironmentSettings.inStreamingMode());
+    probes("(1), (2)");
+
+    sql("CREATE TEMPORARY TABLE colors LIKE timed (EXCLUDING WATERMARKS)");
+
+    assertThat(values("SELECT color FROM p JOIN %s ON k = id", colors("'lookup.cache'='full'")))
+        .containsExactly("red");
   }
 
   @Test

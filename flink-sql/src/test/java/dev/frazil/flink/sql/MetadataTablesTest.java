@@ -149,7 +149,8 @@ class MetadataTablesTest extends SqlTestBase {
     create(2);
     assertRefused("INSERT INTO `t$refs` SELECT * FROM `t$refs`").contains("can only be read");
     assertRefused("ALTER TABLE `t$refs` SET ('a'='b')").contains("can only be read");
-    assertRefused("DROP TABLE `t$refs`").contains("t$refs");
+    assertRefused("DROP TABLE IF EXISTS `t$refs`").contains("can only be read");
+    assertRefused("ALTER TABLE `t$refs` RENAME TO u").contains("can only be read");
     assertRefused("SELECT * FROM `t$snapshot`").contains("'t$snapshot' not found");
     assertRefused("SELECT * FROM `u$snapshots`").contains("'u$snapshots' not found");
     assertThat(Reference.read(table)).hasSize(2);

@@ -135,6 +135,16 @@ class TableDefinitionTest extends SqlTestBase {
   }
 
   @Test
+  void aStoredTypoCanBeResetAndAColumnMayBeNamedLikeASecret() {
+    sql("CREATE TABLE t (token STRING) WITH ('write.metadata.metrics.column.token'='none')");
+    table("t").updateProperties().set("write.upsert.enabeld", "true").commit();
+
+    sql("ALTER TABLE t RESET ('write.upsert.enabeld')");
+
+    assertThat(text("SHOW CREATE TABLE t")).contains("column.token").doesNotContain("enabeld");
+  }
+
+  @Test
   void alterSetsPropertiesAndRunsCommands() {
     sql("CREATE TABLE t (id INT) WITH ('a'='1', 'b'='2')");
     Table table = table("t");
@@ -192,6 +202,10 @@ class TableDefinitionTest extends SqlTestBase {
 
     assertThat(values("SHOW PARTITIONS t"))
         .containsExactlyInAnyOrder("id=1/day_month=2024-05", "id=2/day_month=2024-06");
+    assertThat(values("SHOW PARTITIONS t PARTITION (day_month = '2024-06')"))
+        .containsExactly("id=2/day_month=2024-06");
+    assertRefused("SHOW PARTITIONS t PARTITION (day_mnth = '2024-06')")
+        .contains("no partition field day_mnth", "[day_month, id]");
     assertThat(text("SHOW CREATE TABLE t")).doesNotContain("PARTITIONED");
   }
 
@@ -225,6 +239,19 @@ class TableDefinitionTest extends SqlTestBase {
         "CREATE TABLE u (id INT) WITH ('connector'='datagen') | CREATE TEMPORARY TABLE",
         "CREATE TABLE u (id INT) WITH ('upsert-enabeld'='true') | Did you mean 'upsert-enabled'",
         "CREATE TABLE u (id INT) WITH ('s3.secret-access-key'='x') | is a secret",
+        "CREATE TABLE u (id INT) WITH ('hadoop.fs.s3a.secret.key'='x') | is a secret",
+        "CREATE TABLE u (id INT) WITH ('origin.password'='x') | is a secret",
+        "ALTER TABLE t SET ('origin'='postgresql://me:hunter2@db/shop') | origin is a secret",
+        "CREATE TABLE u (id INT) WITH ('use-dynamic-iceberg-sink'='true') | the dynamic sink",
+        "CREATE TABLE u (id INT) WITH ('streaming'='ture') | streaming cannot be 'ture'",
+        "ALTER TABLE t SET ('write-parallelism'='many') | write-parallelism cannot be 'many'",
+        "CREATE TABLE u (id INT) WITH ('current-snapshot-id'='1') | is for ALTER TABLE",
+        "CREATE TABLE u (id INT) WITH ('location'='data/u') | location cannot be 'data/u'",
+        "ALTER TABLE t SET ('location'=' ') | location cannot be ' '",
+        "ALTER TABLE t RESET ('write.upsert.enabeld') | Did you mean 'write.upsert.enabled'",
+        "CREATE TABLE `../u` (id INT) | another folder",
+        "CREATE TABLE u (x AS 1) | one physical column",
+        "ALTER TABLE t DROP (id, r, l) | one physical column",
         "CREATE TABLE u (id INT, _file STRING METADATA) | must be METADATA VIRTUAL",
         "CREATE TABLE u (id INT, size INT METADATA VIRTUAL) | _file",
         "CREATE TABLE u (ts TIMESTAMP(9)) | 'format-version'='3'",

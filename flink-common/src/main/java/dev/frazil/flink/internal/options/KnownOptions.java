@@ -3,6 +3,7 @@ package dev.frazil.flink.internal.options;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
 
 /** All declared options, and the refusal of keys that were meant to be one of them. */
 public final class KnownOptions {
@@ -63,6 +65,13 @@ public final class KnownOptions {
 
   public static boolean isKnown(String key) {
     return KEYS.contains(key);
+  }
+
+  /** Refuses a value that its option cannot be read from. Other keys are passed over. */
+  public static void checkValues(Map<String, String> values) {
+    Map<String, String> known = new HashMap<>(values);
+    known.keySet().retainAll(KEYS);
+    OPTIONS.forEach(Options.of(known, new Configuration())::find);
   }
 
   private static boolean isFrazilKey(String key) {

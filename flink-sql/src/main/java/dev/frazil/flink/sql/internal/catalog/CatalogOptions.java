@@ -4,6 +4,7 @@ import dev.frazil.flink.internal.options.IoOptions;
 import dev.frazil.flink.internal.options.KnownOptions;
 import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.Options;
+import dev.frazil.flink.sql.internal.table.Secrets;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.ConfigOptions;
@@ -78,6 +79,10 @@ public final class CatalogOptions {
               .defaultValue(-1L)
               .withDescription("How long an unused table is kept; negative for no limit."));
 
+  /** Iceberg stores what follows these in each new table. */
+  private static final List<String> PROPERTY_PREFIXES =
+      List.of(CatalogProperties.TABLE_DEFAULT_PREFIX, CatalogProperties.TABLE_OVERRIDE_PREFIX);
+
   private final Map<String, String> given;
   private final Options options;
 
@@ -101,7 +106,7 @@ public final class CatalogOptions {
 
   Namespace baseNamespace() {
     String levels = options.get(BASE_NAMESPACE);
-    return levels.isEmpty() ? Namespace.empty() : Namespace.of(levels.split("\\.", -1));
+    return levels.isEmpty() ? Namespace.empty() : Namespace.of(levels.split("\\s*\\.\\s*", -1));
   }
 
   boolean cacheEnabled() {
@@ -130,6 +135,14 @@ public final class CatalogOptions {
                 .formatted(key));
       }
     }
+    given.forEach(
+        (key, value) -> {
+          for (String prefix : PROPERTY_PREFIXES) {
+            if (key.startsWith(prefix)) {
+              Secrets.refuse(key.substring(prefix.length()), value);
+            }
+          }
+        });
     options.bounded(CLIENTS, 1, Integer.MAX_VALUE);
   }
 }

@@ -261,9 +261,7 @@ public final class FrazilCatalog extends TablesOnlyCatalog {
         catalog().tables().renameTable(catalog().identifier(path), catalog().identifier(newPath));
       }
     } catch (NoSuchTableException e) {
-      if (!ignoreIfNotExists) {
-        throw new TableNotExistException(getName(), path, e);
-      }
+      notStored(path, ignoreIfNotExists);
     } catch (AlreadyExistsException e) {
       throw new TableAlreadyExistException(getName(), newPath, e);
     }
@@ -273,9 +271,8 @@ public final class FrazilCatalog extends TablesOnlyCatalog {
   public void dropTable(ObjectPath path, boolean ignoreIfNotExists) throws TableNotExistException {
     boolean purgeFiles = true;
     if (!catalog().views().drop(catalog().identifier(path))
-        && !catalog().tables().dropTable(catalog().identifier(path), purgeFiles)
-        && !ignoreIfNotExists) {
-      throw new TableNotExistException(getName(), path);
+        && !catalog().tables().dropTable(catalog().identifier(path), purgeFiles)) {
+      notStored(path, ignoreIfNotExists);
     }
   }
 
@@ -294,7 +291,7 @@ public final class FrazilCatalog extends TablesOnlyCatalog {
     try (OpenTable table =
         TableAccess.of(catalog().loader(path), Options.of(Map.of(), flinkConfig), null).open()) {
       return Partitions.list(table, within);
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       throw failure("list the partitions of", path, e);
     }
   }
@@ -316,6 +313,16 @@ public final class FrazilCatalog extends TablesOnlyCatalog {
   @Override
   public Procedure getProcedure(ObjectPath path) throws ProcedureNotExistException {
     return Procedures.get(getName(), path, table -> catalog().loader(table));
+  }
+
+  /** Ends a statement on a name that the catalog does not keep, but may derive from a table. */
+  private void notStored(ObjectPath path, boolean ignoreIfNotExists) throws TableNotExistException {
+    if (tableExists(path)) {
+      DerivedName.refuseChange(load(path));
+    }
+    if (!ignoreIfNotExists) {
+      throw new TableNotExistException(getName(), path);
+    }
   }
 
   private boolean isView(ObjectPath path) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
@@ -21,6 +22,14 @@ final class Partitions {
 
   static List<CatalogPartitionSpec> list(OpenTable open, CatalogPartitionSpec within)
       throws IOException {
+    Set<String> names = new TreeSet<>();
+    open.table().specs().values().forEach(spec -> spec.fields().forEach(f -> names.add(f.name())));
+    for (String name : within.getPartitionSpec().keySet()) {
+      if (!names.contains(name)) {
+        throw new IllegalArgumentException(
+            "It has no partition field %s, only %s.".formatted(name, names));
+      }
+    }
     Set<Map<String, String>> partitions = new LinkedHashSet<>();
     try (CloseableIterable<FileScanTask> tasks =
         open.table().newScan().planWith(open.planningPool()).planFiles()) {

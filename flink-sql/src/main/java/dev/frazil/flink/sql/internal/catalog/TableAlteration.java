@@ -43,12 +43,13 @@ final class TableAlteration {
         schemaChanges.add(change);
       }
     }
-    TableOptions.checkStorable(set.keySet());
-    TableOptions.checkRemovable(reset);
+    TableOptions.checkStorable(set);
+    TableOptions.checkRemovable(reset, table);
 
     Transaction transaction = table.newTransaction();
     applyCommands(transaction, set);
     if (!schemaChanges.isEmpty()) {
+      TableCreation.requireStoredColumn(altered.getResolvedSchema());
       SchemaAlteration.apply(transaction, altered.getResolvedSchema(), schemaChanges);
       StoredColumns.store(transaction, altered.getResolvedSchema());
     }

@@ -73,7 +73,14 @@ public final class TableCreation {
                 .toList()));
   }
 
+  static void requireStoredColumn(ResolvedSchema definition) {
+    if (definition.getColumns().stream().noneMatch(Column::isPhysical)) {
+      throw new IllegalArgumentException("A table needs at least one physical column.");
+    }
+  }
+
   private static Schema schema(ResolvedSchema definition) {
+    requireStoredColumn(definition);
     Schema schema = toIceberg(definition.getColumns().stream().filter(Column::isPhysical).toList());
     Set<Integer> key =
         definition.getPrimaryKey().map(UniqueConstraint::getColumns).orElse(List.of()).stream()

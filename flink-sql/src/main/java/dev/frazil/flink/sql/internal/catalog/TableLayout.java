@@ -1,6 +1,7 @@
 package dev.frazil.flink.sql.internal.catalog;
 
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -18,6 +19,12 @@ public record TableLayout(
 
   /** Returns a builder that is ready to create or replace the table. */
   public Catalog.TableBuilder builder(Catalog catalog, TableIdentifier identifier) {
+    // Most catalogs make a table's folder from its name.
+    String path = String.join("/", identifier.namespace().levels()) + "/" + identifier.name();
+    if (Stream.of(path.split("/")).anyMatch(part -> part.equals(".") || part.equals(".."))) {
+      throw new IllegalArgumentException(
+          "As a path, its name would lead to another folder. Choose a name without . or .. as a part.");
+    }
     return catalog
         .buildTable(identifier, schema)
         .withPartitionSpec(spec)

@@ -145,7 +145,7 @@ abstract class TablesOnlyCatalog extends AbstractCatalog {
   private CatalogException noPartitionObjects() {
     return unsupported(
         "statements on single partitions",
-        "An Iceberg partition exists for as long as it has rows.");
+        "An Iceberg partition exists for as long as it has rows, so use INSERT or DELETE.");
   }
 
   private CatalogException noAnalyze() {

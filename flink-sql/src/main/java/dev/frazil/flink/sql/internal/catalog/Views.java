@@ -71,7 +71,7 @@ record Views(Catalog catalog) {
 
   /** Only the expanded query says which database its author meant. */
   private ViewBuilder builder(TableIdentifier identifier, ResolvedCatalogView definition) {
-    TableOptions.checkStorable(definition.getOptions().keySet());
+    TableOptions.checkStorable(definition.getOptions());
     Map<String, String> properties = new HashMap<>(definition.getOptions());
     String comment = definition.getComment();
     if (comment != null && !comment.isEmpty()) {

@@ -3,7 +3,6 @@ package dev.frazil.flink.sql.internal.connector;
 import static dev.frazil.flink.sql.internal.table.ConnectorOptions.CATALOG_DATABASE;
 import static dev.frazil.flink.sql.internal.table.ConnectorOptions.CATALOG_NAME;
 import static dev.frazil.flink.sql.internal.table.ConnectorOptions.CATALOG_TABLE;
-import static dev.frazil.flink.sql.internal.table.ConnectorOptions.DYNAMIC_SINK;
 import static dev.frazil.flink.sql.internal.table.ConnectorOptions.SOURCE;
 
 import dev.frazil.flink.internal.options.KnownOptions;
@@ -17,12 +16,12 @@ import dev.frazil.flink.sql.internal.catalog.StoredColumns;
 import dev.frazil.flink.sql.internal.table.ConnectorOptions;
 import dev.frazil.flink.sql.internal.table.DefinitionOptions;
 import dev.frazil.flink.sql.internal.table.LoadedTable;
+import dev.frazil.flink.sql.internal.table.Secrets;
 import dev.frazil.flink.sql.internal.table.TableOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.flink.table.catalog.CatalogDatabaseImpl;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ObjectPath;
@@ -38,9 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts the one option map of a connector table into the catalog's, the table's and the job's. */
 final class ConnectorTable {
-  private static final Pattern DYNAMIC_SINK_KEY =
-      Pattern.compile("dynamic-record-generator-impl|table\\.props\\..*|dynamic-sink\\..*");
-
   private final DynamicTableFactory.Context context;
   private final Map<String, String> options;
   private final @Nullable String reference;
@@ -104,15 +100,7 @@ final class ConnectorTable {
   }
 
   private void check() {
-    for (String key : options.keySet()) {
-      if (DYNAMIC_SINK_KEY.matcher(key).matches()
-          || (key.equals(DYNAMIC_SINK.key())
-              && !options.getOrDefault(key, "").strip().equalsIgnoreCase("false"))) {
-        throw new IllegalArgumentException(
-            "Option %s belongs to the dynamic sink, which Frazil does not have. Write each table with an INSERT of one statement set."
-                .formatted(key));
-      }
-    }
+    ConnectorOptions.refuseDynamicSink(options);
     KnownOptions.refuseNearMisses(
         options.keySet(),
         List.of(ConnectorOptions.class, DefinitionOptions.class, CatalogOptions.class));
@@ -159,7 +147,7 @@ final class ConnectorTable {
 
   private boolean isOfCatalog(String key) {
     return ConnectorOptions.isOfCatalog(key)
-        || TableOptions.isSecret(key, options.getOrDefault(key, ""));
+        || Secrets.isSecret(key, options.getOrDefault(key, ""));
   }
 
   /** The options of reads and writes are left out too, since each may be one statement's hint. */
@@ -172,7 +160,7 @@ final class ConnectorTable {
                 KnownOptions.isKnown(key)
                     || ConnectorOptions.isDeclared(key)
                     || isOfCatalog(key)
-                    || TableOptions.mayBeSecret(key));
+                    || Secrets.mayBeSecret(key));
     ResolvedSchema declared = context.getCatalogTable().getResolvedSchema();
     ResolvedSchema physical =
         new ResolvedSchema(

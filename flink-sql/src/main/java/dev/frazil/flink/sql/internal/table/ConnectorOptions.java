@@ -4,6 +4,7 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 
 import dev.frazil.flink.internal.options.KnownOptions;
 import dev.frazil.flink.internal.options.Option;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The options that say which Iceberg table a table in another catalog stands for. */
@@ -39,7 +40,23 @@ public final class ConnectorOptions {
               + "|table-override|view-default|view-override|s3|gcs|gcp|adls|oss|ecs|fs|rest|nessie"
               + "|glue|dynamodb|kms)\\..*");
 
+  private static final Pattern DYNAMIC_SINK_KEY =
+      Pattern.compile("dynamic-record-generator-impl|table\\.props\\..*|dynamic-sink\\..*");
+
   private ConnectorOptions() {}
+
+  /** Refuses the options that would route rows to many tables. */
+  public static void refuseDynamicSink(Map<String, String> options) {
+    options.forEach(
+        (key, value) -> {
+          if (DYNAMIC_SINK_KEY.matcher(key).matches()
+              || (key.equals(DYNAMIC_SINK.key()) && !value.strip().equalsIgnoreCase("false"))) {
+            throw new IllegalArgumentException(
+                "Option %s belongs to the dynamic sink, which Frazil does not have. Write each table with an INSERT of one statement set."
+                    .formatted(key));
+          }
+        });
+  }
 
   /** Returns whether a key is one of those declared here. */
   public static boolean isDeclared(String key) {

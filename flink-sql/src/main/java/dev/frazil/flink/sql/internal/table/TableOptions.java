@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
@@ -25,21 +24,6 @@ public final class TableOptions {
       KnownOptions.declaredIn(DefinitionOptions.class).stream()
           .map(Option::key)
           .collect(Collectors.toSet());
-  private static final Pattern SECRET =
-      Pattern.compile(
-          "credential|token|password|header\\..*"
-              + "|(jdbc|s3|gcs|adls|oss|ecs|fs|client|rest|nessie|glue)\\..*"
-              + "(password|secret|token|key|credential|connection-string).*",
-          Pattern.CASE_INSENSITIVE);
-
-  private static final Pattern SECRET_WORD =
-      Pattern.compile(
-          "(?!write\\.|read\\.).*(passw|pwd|secret|token|credential|authorization|auth\\b"
-              + "|(api|access|account|private|service).?key).*",
-          Pattern.CASE_INSENSITIVE);
-
-  private static final Pattern PASSWORD_IN_ADDRESS =
-      Pattern.compile("://[^/@:]*:[^/@]*@|[?&;](password|pwd)=", Pattern.CASE_INSENSITIVE);
 
   private TableOptions() {}
 
@@ -56,9 +40,8 @@ public final class TableOptions {
                     || ConnectorOptions.isDeclared(key)
                     || (holdsCatalog && ConnectorOptions.isOfCatalog(key))
                     || DEFINITION_KEYS.contains(key)
-                    || isSecret(key)
                     || isBookkeeping(key));
-    options.values().removeIf(value -> PASSWORD_IN_ADDRESS.matcher(value).find());
+    options.entrySet().removeIf(option -> Secrets.isSecret(option.getKey(), option.getValue()));
     if (table instanceof HasTableOperations) {
       options.put(TableProperties.FORMAT_VERSION, String.valueOf(TableUtil.formatVersion(table)));
     }
@@ -72,31 +55,42 @@ public final class TableOptions {
     if (own.remove(ConnectorOptions.SOURCE.key()) != null) {
       own.remove(ConnectorOptions.CONNECTOR.key(), FrazilTableFactory.IDENTIFIER);
     }
-    checkStorable(own.keySet());
+    for (Option<String> command :
+        List.of(DefinitionOptions.CURRENT_SNAPSHOT_ID, DefinitionOptions.CHERRY_PICK_SNAPSHOT_ID)) {
+      if (own.containsKey(command.key())) {
+        throw new IllegalArgumentException(
+            "Option %s is for ALTER TABLE, since a new table has no snapshots."
+                .formatted(command.key()));
+      }
+    }
+    checkStorable(own);
     return IcebergProperties.clean(own);
   }
 
-  /** Refuses the keys that {@code CREATE TABLE} and {@code ALTER TABLE} must not store. */
-  public static void checkStorable(Collection<String> keys) {
-    for (String key : keys) {
+  /** Refuses the options that {@code CREATE TABLE} and {@code ALTER TABLE} must not store. */
+  public static void checkStorable(Map<String, String> options) {
+    for (String key : options.keySet()) {
       if (CONNECTOR_KEYS.contains(key)) {
         throw new IllegalArgumentException(
             "Every table in an Iceberg catalog is an Iceberg table. Leave out '%s', or use CREATE TEMPORARY TABLE for a connector table."
                 .formatted(key));
       }
     }
-    for (String key : keys) {
-      if (isSecret(key)) {
-        throw new IllegalArgumentException(
-            "Option %s is a secret, and anyone who can read a table can read its properties. Set it on the catalog."
-                .formatted(key));
-      }
+    ConnectorOptions.refuseDynamicSink(options);
+    options.forEach(Secrets::refuse);
+    KnownOptions.refuseNearMisses(options.keySet(), List.of(DefinitionOptions.class));
+    KnownOptions.checkValues(options);
+    String location = options.get(DefinitionOptions.LOCATION.key());
+    // Each process would resolve a relative path against a working folder of its own.
+    if (location != null && !location.strip().matches("(/|[A-Za-z][A-Za-z0-9+.-]*:).*")) {
+      throw new IllegalArgumentException(
+          "Option location cannot be '%s': expected a URI or an absolute path."
+              .formatted(location));
     }
-    KnownOptions.refuseNearMisses(keys, List.of(DefinitionOptions.class));
   }
 
   /** Refuses the keys that {@code ALTER TABLE ... RESET} must not remove. */
-  public static void checkRemovable(Collection<String> keys) {
+  public static void checkRemovable(Collection<String> keys, Table table) {
     for (String key : keys) {
       if (isBookkeeping(key)
           || key.equals(DefinitionOptions.LOCATION.key())
@@ -104,23 +98,14 @@ public final class TableOptions {
         throw new IllegalArgumentException("Option %s cannot be reset.".formatted(key));
       }
     }
+    // A typo that another connector has stored can be removed.
+    KnownOptions.refuseNearMisses(
+        keys.stream().filter(key -> !table.properties().containsKey(key)).toList(),
+        List.of(DefinitionOptions.class));
   }
 
   public static boolean isOfDefinition(String key) {
     return DEFINITION_KEYS.contains(key);
-  }
-
-  public static boolean isSecret(String key, String value) {
-    return isSecret(key) || PASSWORD_IN_ADDRESS.matcher(value).find();
-  }
-
-  /** For an option map that a catalog of any kind shares with a table. */
-  public static boolean mayBeSecret(String key) {
-    return SECRET_WORD.matcher(key).matches();
-  }
-
-  private static boolean isSecret(String key) {
-    return SECRET.matcher(key).matches();
   }
 
   /** Such as the sink's record of its commits, which holds for one table only. */
