@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.frazil.flink.TableLoader;
 import dev.frazil.flink.sink.testing.Accounts;
 import dev.frazil.flink.sink.testing.Job;
 import dev.frazil.flink.sink.testing.Lake;
@@ -15,20 +16,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.data.RowData;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.DistributionMode;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
@@ -192,6 +199,42 @@ class UpsertTest {
   }
 
   @Test
+  void theBuildersMaintenanceRunsBesideTheUpserts() throws Exception {
+    accounts = Accounts.create(lake, 3, Accounts.FLAT);
+    accounts.append(each("# old", 0, 9));
+    accounts.deleteByEquality(0);
+    settings =
+        sink ->
+            sink.convertEqualityDeletes()
+                .expireSnapshots(
+                    Map.of(
+                        "flink-maintenance.expire-snapshots.schedule.commit-count",
+                        "1",
+                        "flink-maintenance.expire-snapshots.max-snapshot-age-seconds",
+                        "0",
+                        "flink-maintenance.rate-limit-seconds",
+                        "1"));
+    long first = accounts.head().snapshotId();
+    try (Job job = start(2, null)) {
+      Job.eventually()
+          .ignoreException(NotFoundException.class)
+          .pollInterval(Duration.ofMillis(300))
+          .until(
+              () -> {
+                script.send(each("+U # new", 1, 5));
+                job.checkpoint();
+                return accounts.deleteFiles().stream()
+                        .noneMatch(file -> file.content() == FileContent.EQUALITY_DELETES)
+                    && accounts.table().snapshot(first) == null;
+              });
+      script.send(each("+U # last", 1, 9));
+      job.checkpoint();
+      accounts.awaitRows(each("# last", 1, 9));
+      assertThat(script.restarts()).isZero();
+    }
+  }
+
+  @Test
   void theIndexLivesInFlinksTemporaryFolderUntilTheJobEnds() throws Exception {
     assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "Scratch files have no names");
     accounts = Accounts.create(lake, 3, Accounts.FLAT);
@@ -223,6 +266,29 @@ class UpsertTest {
       }
     }
     return files.stream().filter(file -> file.toString().contains("frazil-keys")).toList();
+  }
+
+  @Test
+  void theKeyOfATableWithoutAPrimaryKey() throws Exception {
+    accounts =
+        new Accounts(
+            lake.create(
+                "accounts", new Schema(Accounts.SCHEMA.columns()), Accounts.FLAT, Map.of()));
+    StreamExecutionEnvironment environment = Job.environment(Job.checkpointed(folder, 2, 0));
+    DataStream<RowData> changes = script.rows(environment);
+    TableLoader loader = lake.loader(accounts.table());
+    FrazilSink.forRowData(changes)
+        .tableLoader(loader)
+        .equalityFieldColumns(List.of("id"))
+        .upsert(true)
+        .append();
+    try (Job job = Job.start(environment)) {
+      script.send("+I 1 a", "+I 2 a");
+      job.checkpoint();
+      script.send("+I 1 b");
+      job.checkpoint();
+      accounts.awaitRows(List.of("1 b", "2 a"));
+    }
   }
 
   @Test

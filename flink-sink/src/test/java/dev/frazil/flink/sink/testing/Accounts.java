@@ -29,6 +29,7 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.Types;
 import org.roaringbitmap.RoaringBitmap;
@@ -93,6 +94,7 @@ public record Accounts(Table table) {
 
   public void awaitRows(List<String> expected) {
     Job.eventually()
+        .ignoreException(NotFoundException.class)
         .untilAsserted(() -> assertThat(rows()).containsExactlyInAnyOrderElementsOf(expected));
   }
 

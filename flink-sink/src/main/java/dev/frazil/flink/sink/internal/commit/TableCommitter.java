@@ -19,8 +19,10 @@ import dev.frazil.flink.sink.internal.table.Branches;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableHandle;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.sink2.Committer;
@@ -35,6 +37,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.Tasks;
 import org.jspecify.annotations.Nullable;
@@ -205,24 +208,27 @@ public final class TableCommitter implements Committer<PendingCommit> {
       TableMetadata base = landing.dependsOnHead() ? operations.refresh() : operations.current();
       guard(input.commit(), base);
       try {
-        prepare(input, landing, base).commit();
-        return;
+        Optional<SnapshotUpdate<?>> update = prepare(input, landing, base);
+        if (update.isPresent()) {
+          update.get().commit();
+          return;
+        }
       } catch (HeadMoved e) {
         landing.discard();
-        if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)
-            > base.propertyAsLong(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT)) {
-          throw new IllegalStateException(
-              "Cannot land %s within %s, since other writers keep getting in first."
-                  .formatted(input.commit(), COMMIT_TOTAL_RETRY_TIME_MS),
-              e);
-        }
-        LOG.info("Another writer got in before {}. Trying again on its snapshot", input.commit());
       }
+      if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)
+          > base.propertyAsLong(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT)) {
+        throw new IllegalStateException(
+            "Cannot land %s within %s, since other writers keep getting in first."
+                .formatted(input.commit(), COMMIT_TOTAL_RETRY_TIME_MS));
+      }
+      LOG.info("Another writer got in before {}. Trying again on its snapshot", input.commit());
     }
   }
 
-  private SnapshotUpdate<?> prepare(CommitInput input, Landing landing, TableMetadata base)
-      throws IOException {
+  /** Returns nothing if the table has moved on so far that it must be tried again. */
+  private Optional<SnapshotUpdate<?>> prepare(
+      CommitInput input, Landing landing, TableMetadata base) throws IOException {
     OpenTable open = input.open();
     PendingCommit commit = input.commit();
     Snapshot head = Branches.head(base, commit.branch());
@@ -240,14 +246,24 @@ public final class TableCommitter implements Committer<PendingCommit> {
               metrics.attempting(input.dataFiles(), Branches.head(updated, commit.branch()));
               return new Ledger(updated).with(commit.id(), policy.retainedRuns());
             });
-    SnapshotUpdate<?> update = landing.prepare(guarded, base, head);
+    SnapshotUpdate<?> update;
+    try {
+      update = landing.prepare(guarded, base, head);
+    } catch (IOException | UncheckedIOException | NotFoundException e) {
+      if (landing.dependsOnHead()
+          && Branches.expiredSince(base, ((HasTableOperations) open.table()).operations())) {
+        LOG.info("Snapshots expired while {} was being prepared", commit, e);
+        return Optional.empty();
+      }
+      throw e;
+    }
     update.toBranch(commit.branch());
     update.scanManifestsWith(open.planningPool());
     update.writeManifestsWith(open.planningPool(), target.access().planningThreads());
     commit.summary().forEach(update::set);
     update.set(SummaryKeys.RUN_ID, commit.id().run().toString());
     update.set(SummaryKeys.CHECKPOINT_ID, Long.toString(commit.id().checkpoint()));
-    return update;
+    return Optional.of(update);
   }
 
   @Override

@@ -29,6 +29,15 @@ public final class KeyEncoder {
   private final Keys keys = new Keys();
   private ByteBuffer buffer = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
 
+  /** Takes the values of one column of encoded keys. */
+  interface Values {
+    void number(long value);
+
+    void bytes(byte[] data, int from, int to);
+
+    void absent();
+  }
+
   public KeyEncoder(Schema schema, List<Integer> fieldIds) {
     this.paths = new FieldPath[fieldIds.size()];
     this.decimals = new boolean[fieldIds.size()];
@@ -126,6 +135,34 @@ public final class KeyEncoder {
       hash = mix(hash ^ buffer.getLong(at));
     }
     return hash;
+  }
+
+  static void decode(Keys keys, int key, Values[] columns) {
+    if (keys.length(key) == 0) {
+      columns[0].number(unmix(keys.hash(key)));
+      return;
+    }
+    ByteBuffer in =
+        ByteBuffer.wrap(keys.bytes(), keys.start(key), keys.length(key))
+            .order(ByteOrder.LITTLE_ENDIAN);
+    for (Values column : columns) {
+      switch (in.get()) {
+        case NUMBER -> column.number(in.getLong());
+        case BYTES -> {
+          int length = in.getInt();
+          column.bytes(in.array(), in.position(), in.position() + length);
+          in.position(in.position() + length);
+        }
+        default -> column.absent();
+      }
+    }
+  }
+
+  /** Undoes {@link #mix}, by the inverses of its factors. */
+  private static long unmix(long hash) {
+    long value = (hash ^ (hash >>> 33)) * 0x9CB4B2F8129337DBL;
+    value = (value ^ (value >>> 33)) * 0x4F74430C22A54005L;
+    return value ^ (value >>> 33);
   }
 
   /** The last step of MurmurHash3. Each of its parts can be undone, so no two values collide. */

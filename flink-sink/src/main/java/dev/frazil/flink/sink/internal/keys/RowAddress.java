@@ -8,11 +8,15 @@ public final class RowAddress {
   private RowAddress() {}
 
   public static long of(int file, long position) {
+    return (long) file << Integer.SIZE | checked(position);
+  }
+
+  public static int checked(long position) {
     if (position > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(
           "A keyed write takes at most 2^31 rows in one data file, or in one partition between checkpoints");
     }
-    return (long) file << Integer.SIZE | position;
+    return (int) position;
   }
 
   public static int file(long address) {

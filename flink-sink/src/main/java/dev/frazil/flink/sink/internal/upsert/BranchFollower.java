@@ -10,6 +10,7 @@ import dev.frazil.flink.sink.internal.keys.Keys;
 import dev.frazil.flink.sink.internal.keys.RowAddress;
 import dev.frazil.flink.sink.internal.table.Branches;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,8 @@ import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +38,7 @@ import org.slf4j.LoggerFactory;
  */
 final class BranchFollower {
   private static final Logger LOG = LoggerFactory.getLogger(BranchFollower.class);
+  private static final int MAX_ATTEMPTS = 3;
 
   private final KeyedPlan plan;
   private final WriterShare share;
@@ -43,6 +47,9 @@ final class BranchFollower {
   private final Keys owned = new Keys();
   private @Nullable Basis basis;
   private @Nullable String ownRun;
+
+  /** Stays set if the index itself fails, after which it may have lost rows. */
+  private boolean isAdding;
 
   BranchFollower(KeyedPlan plan, WriterShare share, KeyIndex index, FileNumbers files) {
     this.plan = plan;
@@ -65,7 +72,23 @@ final class BranchFollower {
 
   /** Brings the index up to the table as it is now, and returns what that is. */
   Basis catchUp(OpenTable open) throws IOException {
-    TableMetadata table = ((HasTableOperations) open.table()).operations().refresh();
+    TableOperations operations = ((HasTableOperations) open.table()).operations();
+    for (int attempt = 1; ; attempt++) {
+      TableMetadata table = operations.refresh();
+      try {
+        return catchUp(open, table);
+      } catch (IOException | UncheckedIOException | NotFoundException e) {
+        if (isAdding || attempt == MAX_ATTEMPTS || !Branches.expiredSince(table, operations)) {
+          throw e;
+        }
+        LOG.info(
+            "Snapshots of table {} expired while their keys were read", open.table().name(), e);
+        basis = null;
+      }
+    }
+  }
+
+  private Basis catchUp(OpenTable open, TableMetadata table) throws IOException {
     Basis now = Basis.of(table, plan.branch());
     Optional<List<Snapshot>> history =
         basis == null ? Optional.empty() : basis.history(table, plan.branch());
@@ -153,10 +176,12 @@ final class BranchFollower {
   private void add(DataFile file, Batch batch, Keys keys, int[] rows) throws IOException {
     if (keys.count() > 0) {
       int number = files.numberOf(file.location());
+      isAdding = true;
       index.prepare(keys);
       for (int key = 0; key < keys.count(); key++) {
         index.add(keys, key, RowAddress.of(number, batch.position(rows[key])));
       }
+      isAdding = false;
     }
   }
 }

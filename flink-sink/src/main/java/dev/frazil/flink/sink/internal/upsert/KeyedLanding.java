@@ -43,8 +43,8 @@ final class KeyedLanding implements Landing {
   private KeyedLanding(KeyedChange change, CommitInput input, List<Flush> flushes) {
     this.change = change;
     this.input = input;
-    this.suspects = new Suspects(change, input, flushes);
     this.search = new KeySearch(input, change.fieldIds());
+    this.suspects = new Suspects(change, input, flushes, search);
     for (Flush flush : flushes) {
       flush
           .replaced()

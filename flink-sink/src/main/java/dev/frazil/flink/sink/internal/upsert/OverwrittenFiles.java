@@ -3,6 +3,7 @@ package dev.frazil.flink.sink.internal.upsert;
 import dev.frazil.flink.sink.internal.commit.CommitInput;
 import dev.frazil.flink.sink.internal.commit.OlderSpecs;
 import dev.frazil.flink.sink.internal.commit.TableChange;
+import dev.frazil.flink.sink.internal.table.Branches;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,7 +13,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableScan;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ExpressionParser;
@@ -75,15 +75,10 @@ final class OverwrittenFiles {
     if (head == null) {
       return dropped;
     }
-    // A scan of a branch binds the filter to the table's schema, and one of a snapshot to that
-    // one's.
-    String branch = input.commit().branch();
-    TableScan scan =
-        table.refs().containsKey(branch) ? table.newScan().useRef(branch) : table.newScan();
     try (CloseableIterable<FileScanTask> tasks =
-        scan.filter(filter)
+        Branches.scan(input.open(), input.commit().branch())
+            .filter(filter)
             .includeColumnStats()
-            .planWith(input.open().planningPool())
             .planFiles()) {
       for (FileScanTask task : tasks) {
         DataFile file = task.file();

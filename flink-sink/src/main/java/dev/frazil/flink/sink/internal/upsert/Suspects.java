@@ -5,6 +5,7 @@ import dev.frazil.flink.sink.internal.commit.CommitInput;
 import dev.frazil.flink.sink.internal.commit.PendingCommit;
 import dev.frazil.flink.sink.internal.commit.SummaryKeys;
 import dev.frazil.flink.sink.internal.keys.KeyRouting;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,11 +25,13 @@ final class Suspects {
   private final KeyedChange change;
   private final CommitInput input;
   private final List<Flush> flushes;
+  private final KeySearch search;
 
-  Suspects(KeyedChange change, CommitInput input, List<Flush> flushes) {
+  Suspects(KeyedChange change, CommitInput input, List<Flush> flushes, KeySearch search) {
     this.change = change;
     this.input = input;
     this.flushes = flushes;
+    this.search = search;
   }
 
   /** Returns those among the commit's own files, each with the number of its flush, from 1. */
@@ -53,7 +56,7 @@ final class Suspects {
   }
 
   /** Returns a test for those among the branch's files, or nothing if there are none. */
-  Optional<Predicate<DataFile>> inTable(TableMetadata table, Snapshot head) {
+  Optional<Predicate<DataFile>> inTable(TableMetadata table, Snapshot head) throws IOException {
     if (!input.deleteFiles().isEmpty()) {
       int specId = input.deleteFiles().get(0).specId();
       // The equality deletes of a partition do not reach files of other specs.
@@ -68,7 +71,8 @@ final class Suspects {
     }
     Optional<Set<Snapshot>> foreign = foreignSnapshots(table);
     if (foreign.isEmpty()) {
-      return Optional.of(file -> true);
+      Set<String> candidates = search.candidates();
+      return Optional.of(file -> candidates.contains(file.location()));
     }
     Set<String> added = new HashSet<>();
     for (Snapshot snapshot : foreign.get()) {

@@ -1,5 +1,9 @@
 package dev.frazil.flink.sink.internal.keys;
 
+import static org.apache.iceberg.expressions.Expressions.and;
+import static org.apache.iceberg.expressions.Expressions.equal;
+import static org.apache.iceberg.expressions.Expressions.greaterThanOrEqual;
+import static org.apache.iceberg.expressions.Expressions.lessThanOrEqual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.frazil.engine.batch.Batch;
@@ -24,6 +28,7 @@ import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -140,6 +145,34 @@ class KeyIndexTest {
                   DecimalData.fromBigDecimal(value, 38, 2),
                   1L));
     }
+  }
+
+  @Test
+  void theRangeOfKeysBoundsEachColumnThatHasNoNull() {
+    Schema schema =
+        new Schema(
+            Types.NestedField.optional(1, "id", Types.LongType.get()),
+            Types.NestedField.optional(2, "note", Types.StringType.get()),
+            Types.NestedField.optional(3, "name", Types.StringType.get()),
+            Types.NestedField.optional(4, "day", Types.DateType.get()));
+    BatchAppender rows = BatchAppender.of(FlinkTypes.toFlink(schema), new Batch(schema, 2));
+    rows.append(GenericRowData.of(Long.MAX_VALUE, null, StringData.fromString("é"), 7));
+    rows.append(GenericRowData.of(-3L, StringData.fromString("n"), StringData.fromString("z"), 7));
+    Expression ids = and(greaterThanOrEqual("id", -3L), lessThanOrEqual("id", Long.MAX_VALUE));
+    Map.of(
+            List.of(1),
+            ids,
+            List.of(1, 2, 3, 4),
+            and(
+                ids,
+                and(greaterThanOrEqual("name", "z"), lessThanOrEqual("name", "é")),
+                equal("day", 7)))
+        .forEach(
+            (fields, expected) -> {
+              KeyRange range = new KeyRange(fields);
+              range.add(new KeyEncoder(schema, fields).encode(rows.batch()));
+              assertThat(range.filter(schema)).hasToString(expected.toString());
+            });
   }
 
   @Test

@@ -266,6 +266,45 @@ class ForeignWritersTest {
     }
 
     @Test
+    void aFileExpiresWhileItsKeysAreRead() throws IOException {
+      start(1);
+      job.checkpoint("+U 1 b");
+      expireOnOpening(accounts.append("1 x", "2 x"));
+      job.commitAll();
+      assertRows("1 b", "2 x");
+
+      expireOnOpening(accounts.append("3 x"));
+      job.write("+U 2 c", "+U 3 c");
+      assertRows("1 b", "2 c", "3 c");
+      assertThat(searchedFiles()).isZero();
+    }
+
+    private void expireOnOpening(DataFile file) {
+      lake.storage()
+          .on(Operation.OPEN, Path.of(file.location()).getFileName().toString())
+          .times(1)
+          .run(
+              call -> {
+                accounts.compact();
+                accounts.expireAllButHead();
+                // Iceberg's incremental clean-up would leave it until the next expiry.
+                accounts.table().io().deleteFile(file.location());
+              });
+    }
+
+    @Test
+    void withoutAnIndexOnlyFilesInTheRangeOfTheKeysAreRead() throws IOException {
+      accounts.append("-9 a", "-5 a");
+      accounts.append("-4 a", "3 a");
+      accounts.append("4 a", "8 a");
+      oldRows = OldRows.BY_COMMITTER;
+      start(2);
+      job.write("+U -5 b", "-D 3");
+      assertRows("-9 a", "-5 b", "-4 a", "4 a", "8 a");
+      assertThat(searchedFiles()).isEqualTo(2);
+    }
+
+    @Test
     void restoredCommitsLandAfterTheIndexIsRebuilt() throws IOException {
       accounts.append("1 a", "2 a");
       start(2);
