@@ -189,7 +189,7 @@ public final class Job implements AutoCloseable {
         .toJobExecutionResult(Job.class.getClassLoader());
   }
 
-  private boolean hasEnded() throws Exception {
+  public boolean hasEnded() throws Exception {
     JobStatus status = cluster.getJobStatus(id).get();
     return status.isGloballyTerminalState();
   }
