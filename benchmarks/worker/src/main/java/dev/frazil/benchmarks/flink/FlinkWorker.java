@@ -45,6 +45,14 @@ public final class FlinkWorker implements Commands {
 
   FlinkWorker(StandingCluster cluster, RuntimeExecutionMode mode) {
     this.cluster = cluster;
+    Configuration configuration = settings(mode);
+    this.tables =
+        StreamTableEnvironment.create(
+            new StreamExecutionEnvironment(cluster, configuration, getClass().getClassLoader()),
+            EnvironmentSettings.newInstance().withConfiguration(configuration).build());
+  }
+
+  static Configuration settings(RuntimeExecutionMode mode) {
     Map<String, String> settings = new HashMap<>();
     settings.put("execution.target", StandingCluster.NAME);
     settings.put("execution.runtime-mode", mode.name());
@@ -55,11 +63,7 @@ public final class FlinkWorker implements Commands {
     settings.put("table.exec.iceberg.infer-source-parallelism", "false");
     // With inference off, the incumbent's source takes this one or else runs alone.
     settings.put("table.exec.resource.default-parallelism", Integer.toString(PARALLELISM));
-    Configuration configuration = Configuration.fromMap(settings);
-    this.tables =
-        StreamTableEnvironment.create(
-            new StreamExecutionEnvironment(cluster, configuration, getClass().getClassLoader()),
-            EnvironmentSettings.newInstance().withConfiguration(configuration).build());
+    return Configuration.fromMap(settings);
   }
 
   /** Takes the runtime mode as its argument. */

@@ -88,6 +88,8 @@ final class StandingCluster implements PipelineExecutorServiceLoader, PipelineEx
           cluster.getExecutionGraph(lastJob()).get().getAllExecutionVertices()) {
         waiting |= task.getExecutionState() != ExecutionState.RUNNING;
       }
+      // A task that is starting may need both cores.
+      Thread.sleep(waiting ? 10 : 0);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.frazil.benchmarks.driver.workers.FlinkSide;
 import dev.frazil.benchmarks.driver.workers.PlainSide;
 import dev.frazil.benchmarks.driver.workers.Worker;
 import dev.frazil.benchmarks.flink.FlinkWorker;
+import dev.frazil.benchmarks.flink.UpsertWorker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ import org.apache.iceberg.Schema;
  */
 public final class Bench implements AutoCloseable {
   private static final int FLINK_HEAP_GIGABYTES = 3;
+  private static final int UPSERT_HEAP_GIGABYTES = 1;
   private static final int PLAIN_HEAP_GIGABYTES = 1;
 
   private final Setup setup;
@@ -96,6 +98,16 @@ public final class Bench implements AutoCloseable {
       side.createCatalog(cache.name(), cache.properties());
     }
     return side;
+  }
+
+  Worker upserter(Connector connector) throws IOException {
+    return worker(
+        connector.label(),
+        new Worker.Program(
+            UpsertWorker.class,
+            connector.classPath(setup.root()),
+            UPSERT_HEAP_GIGABYTES,
+            List.of()));
   }
 
   /** Starts a worker on the driver's own class path. */

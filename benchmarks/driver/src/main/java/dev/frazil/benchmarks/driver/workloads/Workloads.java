@@ -28,6 +28,10 @@ public final class Workloads {
               LocalScans::deletionVectors),
           new Entry("write", "Write with zstd", new Write()),
           new Entry("s3-checkpoint", "Checkpoint of 100 partitions on S3", new S3Checkpoint()),
+          new Entry("upsert-ingest", "Upserts of random keys", new UpsertIngest()),
+          new Entry(
+              "upsert-checkpoint", "Upsert checkpoint, ten times the keys", new UpsertCheckpoint()),
+          new Entry("upsert-scan", "Scan after 100 upsert checkpoints", new UpsertScan()),
           new Entry("arrow", "Arrow scan with no Flink", new ArrowScans()),
           new Entry("s3-large-files", "Large files on S3, 30 ms per request", new S3LargeFiles()),
           new Entry("more-rows", "Ten times the rows", Growth::moreRows),
