@@ -160,6 +160,27 @@ class MaintainedIngestTest {
   }
 
   @Test
+  void theRateLimitHoldsADueTaskBackAndIsCounted() throws Exception {
+    maintainedSink()
+        .set("flink-maintenance.rate-limit-seconds", "3600")
+        .set("flink-maintenance.rewrite.schedule.commit-count", "1")
+        .append();
+
+    try (Job job = Job.start(environment)) {
+      feed.send(10);
+      job.checkpoint();
+      awaitIdsUpTo(table, 10);
+
+      eventually()
+          .until(
+              () ->
+                  RecordedMetrics.find(".rateLimiterTriggered", Counter.class).get(0).getCount()
+                      == 1);
+      assertThat(count("RewriteDataFiles.taskIndex.0", "triggered")).isZero();
+    }
+  }
+
+  @Test
   void aBatchJobCompactsAfterItsCommit() throws Exception {
     StreamExecutionEnvironment batch =
         Job.environment(Job.plain(2)).setRuntimeMode(RuntimeExecutionMode.BATCH);
