@@ -95,9 +95,8 @@ class UpsertCompactionTest {
         if (value == 10) {
           compaction = Compactors.frazil(lake.loader(table));
         } else if (value == 12) {
-          Report report = compaction.get();
-          // A commit may have dropped the files whose rows were all replaced.
-          assertThat(count("replace")).isEqualTo(report.failures().isEmpty() ? 1 : 0);
+          assertThat(compaction.get().failures()).isEmpty();
+          assertThat(Lake.files(table)).hasSize(1 + 2 * 2);
           assertThat(Reference.read(table)).hasSize(1_000).allMatch(row -> row.get(1).equals("12"));
         }
       }
