@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.frazil.e2e.child.RunSql;
 import dev.frazil.e2e.cluster.Program;
 import dev.frazil.testing.catalog.SqliteCatalogs;
+import dev.frazil.testing.data.Reference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sqlite.JDBC;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -63,7 +65,6 @@ class BundleOnFlinkIT {
   }
 
   private void runTheScripts(String version, Path javaHome) throws Exception {
-    String release = version.substring(0, version.lastIndexOf('.'));
     String catalog = Sql.createCatalog(SqliteCatalogs.properties(folder));
     Path streaming =
         script(
@@ -86,7 +87,7 @@ class BundleOnFlinkIT {
                     forEachCodec("SELECT 'CODEC' codec, * FROM lake.db.CODEC", " UNION ALL ")));
 
     List<String> report =
-        new FlinkJvm(folder, release, List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
+        new FlinkJvm(folder, releaseOf(version), List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
             .on(javaHome)
             .run(RunSql.class, "streaming", streaming.toString(), "batch", batch.toString());
 
@@ -104,6 +105,53 @@ class BundleOnFlinkIT {
         Table table = judge.loadTable(TableIdentifier.of("db", codec));
         assertThat(Ids.sortedIn(table)).isEqualTo(Ids.upTo(1000));
         assertThat(codecOfAFile(table)).isEqualToIgnoringCase(codec);
+      }
+    }
+  }
+
+  /** Flink 2.3 must take plain inserts and an aggregate into a keyed table with no ON CONFLICT. */
+  @ParameterizedTest
+  @ValueSource(strings = {"2.1.1", "2.3.0"})
+  void upsertsByPositionWithOnlyAJdbcDriver(String version) throws Exception {
+    String catalog = Sql.createCatalog(SqliteCatalogs.properties(folder));
+    String upserts =
+        """
+        CREATE TABLE lake.db.vFORMAT (k INT, total BIGINT, PRIMARY KEY (k) NOT ENFORCED)
+          WITH ('format-version' = 'FORMAT');
+        INSERT INTO lake.db.vFORMAT VALUES (0, -1), (1, -1), (7, -1);
+        INSERT INTO lake.db.vFORMAT SELECT k, SUM(id)
+          FROM (SELECT CAST(MOD(id, 2) AS INT) k, id FROM ids) GROUP BY k""";
+    Path streaming =
+        script(
+            catalog,
+            "CREATE DATABASE lake.db",
+            Sql.createIds(1000, 1000),
+            upserts.replace("FORMAT", "2"),
+            upserts.replace("FORMAT", "3"));
+    Path batch =
+        script(
+            catalog,
+            "INSERT INTO lake.db.v3 VALUES (7, 8)",
+            "SELECT * FROM lake.db.v2 JOIN lake.db.v3 USING (k) ORDER BY k");
+
+    List<String> report =
+        new FlinkJvm(folder, releaseOf(version), List.of(Build.BUNDLE, Build.jarOf(JDBC.class)))
+            .run(RunSql.class, "streaming", streaming.toString(), "batch", batch.toString());
+
+    assertThat(report)
+        .containsExactly(
+            "Flink " + version,
+            "no Hadoop",
+            "+I[0, 250500, 250500]",
+            "+I[1, 250000, 250000]",
+            "+I[7, -1, 8]");
+    try (JdbcCatalog judge = SqliteCatalogs.open(Sql.CATALOG, folder)) {
+      for (String name : List.of("v2", "v3")) {
+        Table table = judge.loadTable(TableIdentifier.of("db", name));
+        assertThat(table.currentSnapshot().summary()).containsEntry("total-equality-deletes", "0");
+        assertThat(Reference.read(table))
+            .extracting(row -> row.get(0))
+            .containsExactlyInAnyOrder(0, 1, 7);
       }
     }
   }
@@ -155,6 +203,10 @@ class BundleOnFlinkIT {
       assertThat(report).containsExactly("Flink 2.1.1", "no Hadoop", "+I[1]", "+I[2]", "+I[3]");
       assertThat(lake.proxy().requests("PUT", ".parquet")).isNotEmpty();
     }
+  }
+
+  private static String releaseOf(String version) {
+    return version.substring(0, version.lastIndexOf('.'));
   }
 
   private Path script(String... statements) throws IOException {
