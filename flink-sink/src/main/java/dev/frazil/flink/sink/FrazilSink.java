@@ -28,6 +28,7 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.Row;
 import org.apache.iceberg.DistributionMode;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,7 @@ public final class FrazilSink {
     private List<String> keyColumns = List.of();
     private ReadableConfig flinkConf;
     private @Nullable TableLoader tableLoader;
+    private @Nullable Table loaded;
     private @Nullable RowType input;
     private @Nullable Expression overwriteFilter;
     private @Nullable IoRuntimeFactory ioRuntime;
@@ -86,6 +88,12 @@ public final class FrazilSink {
     /** Names the table, which must exist. */
     public Builder tableLoader(TableLoader loader) {
       this.tableLoader = loader;
+      return this;
+    }
+
+    /** Spares loading the table to build the sink, for a caller who has just loaded it. */
+    public Builder table(Table table) {
+      this.loaded = table;
       return this;
     }
 
@@ -237,15 +245,15 @@ public final class FrazilSink {
       }
       OptionUse.WRITE.check(options.keySet());
       Options parsed = Options.of(options, flinkConf);
-      return SinkTopology.attach(
-          rows,
+      SinkRequest request =
           new SinkRequest(
               TableAccess.of(tableLoader, parsed, ioRuntime),
               parsed,
               input,
               keyColumns,
               overwriteFilter,
-              snapshotProperties));
+              snapshotProperties);
+      return SinkTopology.attach(rows, request, loaded);
     }
   }
 }

@@ -72,6 +72,19 @@ class BoundedWriteTest {
     Job.run(environment);
   }
 
+  @Test
+  void aTableThatTheCallerHasLoadedIsNotLoadedAgainButMustBeTheLoaders() throws Exception {
+    StreamExecutionEnvironment environment = environment(Mode.BATCH, 0);
+    lake.sink(environment.fromSequence(1, 3), table).table(table).append();
+    assertThat(lake.storage().calls()).isEmpty();
+    Job.run(environment);
+
+    Table other = lake.create("other");
+    assertThatThrownBy(() -> write(Mode.BATCH, List.of(4L), sink -> sink.table(other)))
+        .hasStackTraceContaining(other.uuid().toString());
+    assertThat(Lake.ids(table)).containsExactly(1L, 2L, 3L);
+  }
+
   @ParameterizedTest
   @EnumSource
   void commitsOnceAtTheEndThoughTheReplyIsLostAndTheJobRecovers(Mode mode) throws Exception {

@@ -7,6 +7,7 @@ import dev.frazil.flink.sink.internal.precommit.JobShape;
 import dev.frazil.flink.sink.internal.shuffle.Parallelism;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.api.dag.Transformation;
@@ -14,6 +15,8 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.table.data.RowData;
+import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /** Attaches a sink to a job. */
 public final class SinkTopology {
@@ -22,9 +25,12 @@ public final class SinkTopology {
 
   private SinkTopology() {}
 
-  public static DataStreamSink<RowData> attach(DataStream<RowData> rows, SinkRequest request) {
-    try (OpenTable open = request.access().open()) {
-      return attach(rows, new SinkPlanner(request, open.table()), request.options());
+  /** Loads the table, unless the caller has it. */
+  public static DataStreamSink<RowData> attach(
+      DataStream<RowData> rows, SinkRequest request, @Nullable Table loaded) {
+    try (OpenTable open = loaded == null ? request.access().open() : null) {
+      Table table = open == null ? Objects.requireNonNull(loaded) : open.table();
+      return attach(rows, new SinkPlanner(request, table), request.options());
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot plan the write to table " + request.access(), e);
     }
