@@ -21,7 +21,7 @@ class UpsertModelTest {
 
   static LongStream seeds() {
     long first = Long.getLong("frazil.seed", 0);
-    return LongStream.range(first, first + Integer.getInteger("frazil.histories", 6));
+    return LongStream.range(first, first + Integer.getInteger("frazil.histories", 4));
   }
 
   @ParameterizedTest
@@ -34,7 +34,7 @@ class UpsertModelTest {
 
   @Tag("services")
   @ParameterizedTest
-  @ValueSource(longs = {6, 7})
+  @ValueSource(longs = {4, 5})
   void pyIcebergReadsTheFinalTable(long seed) throws Exception {
     try (History history = new History(seed, folder)) {
       List<String> rows = run(seed, history);

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** Iceberg's JDBC catalog, with a test's hand on the next commit to a table. */
@@ -33,7 +34,12 @@ public final class FaultyJdbcCatalog extends JdbcCatalog {
               if (method.getName().equals("commit") && arguments[0] instanceof TableMetadata base) {
                 Fault fault = NEXT_BY_TABLE_UUID.remove(base.uuid());
                 if (fault != null) {
-                  fault.commit(real, base, (TableMetadata) arguments[1]);
+                  try {
+                    fault.commit(real, base, (TableMetadata) arguments[1]);
+                  } catch (CommitFailedException lostARace) {
+                    NEXT_BY_TABLE_UUID.put(base.uuid(), fault);
+                    throw lostARace;
+                  }
                   return null;
                 }
               }
