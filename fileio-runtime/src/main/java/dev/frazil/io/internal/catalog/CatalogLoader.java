@@ -12,6 +12,7 @@ import static org.apache.iceberg.CatalogUtil.ICEBERG_CATALOG_TYPE;
 import dev.frazil.io.internal.request.Remedies;
 import dev.frazil.io.internal.routing.IoImplRoute;
 import dev.frazil.io.internal.routing.RoutedFileIO;
+import dev.frazil.io.internal.runtime.CallerClassLoader;
 import dev.frazil.io.internal.runtime.Router;
 import dev.frazil.io.internal.storage.Classes;
 import dev.frazil.io.internal.storage.Hadoop;
@@ -58,7 +59,7 @@ public final class CatalogLoader {
 
   public static Catalog load(
       String name, Map<String, String> properties, @Nullable Object hadoopConf, Router router) {
-    return new CatalogLoader(name, properties, hadoopConf, router).load();
+    return CallerClassLoader.call(new CatalogLoader(name, properties, hadoopConf, router)::load);
   }
 
   private Catalog load() {
