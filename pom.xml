@@ -28,6 +28,7 @@
     <module>examples</module>
     <module>examples/compose</module>
     <module>e2e-tests/flink-versions</module>
+    <module>e2e-tests/hive-metastore</module>
     <module>e2e-tests</module>
     <module>benchmarks</module>
   </modules>

@@ -29,6 +29,7 @@ minio=2025.01.20.14.49.07
 provide FRAZIL_MINIO minio-$minio bin/minio minio-server=$minio
 provide FRAZIL_PYTHON pyiceberg-0.11.1 bin/python pyiceberg=0.11.1 pyarrow
 provide FRAZIL_WEED seaweedfs-4.18 bin/weed seaweedfs=4.18
+provide FRAZIL_MOTO moto-5 bin/moto_server moto=5.1.22 flask flask-cors
 provide FRAZIL_JDK21 openjdk-21 lib/jvm openjdk=21
 
 # One package has Flink's jars, and the other, below some Python's folder, its scripts.

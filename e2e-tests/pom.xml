@@ -146,6 +146,19 @@
     </dependency>
     <dependency>
       <groupId>dev.frazil</groupId>
+      <artifactId>frazil-hive-metastore</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
       <artifactId>frazil-engine-vectorized</artifactId>
       <scope>test</scope>
     </dependency>

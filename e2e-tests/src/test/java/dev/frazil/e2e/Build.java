@@ -24,7 +24,12 @@ final class Build {
 
   /** Returns the jars of a Flink release, such as 2.1. */
   static List<Path> flink(String release) throws IOException {
-    Path list = ROOT.resolve("e2e-tests/flink-versions/" + release + "/target/classpath.txt");
+    return listed("e2e-tests/flink-versions/" + release);
+  }
+
+  /** Returns the jars that a module lists for a JVM of their own. */
+  static List<Path> listed(String module) throws IOException {
+    Path list = ROOT.resolve(module + "/target/classpath.txt");
     return Stream.of(Files.readString(list).strip().split(File.pathSeparator))
         .map(Path::of)
         .toList();

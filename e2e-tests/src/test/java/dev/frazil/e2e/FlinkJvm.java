@@ -29,6 +29,11 @@ final class FlinkJvm {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
   }
 
+  FlinkJvm options(String... more) {
+    jvm.options(more);
+    return this;
+  }
+
   FlinkJvm on(Path javaHome) {
     jvm.javaHome(javaHome);
     return this;
