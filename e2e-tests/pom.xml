@@ -165,7 +165,7 @@
     <dependency>
       <groupId>dev.frazil</groupId>
       <artifactId>frazil-test-support</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -1,6 +1,7 @@
 package dev.frazil.e2e;
 
 import dev.frazil.testing.ChildJvm;
+import dev.frazil.testing.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ final class FlinkJvm {
     this.folder = folder;
     this.classPath = new ArrayList<>(jars);
     classPath.addAll(Build.flink(flinkRelease));
+    classPath.add(Build.jarOf(Loopback.class));
     this.jvm =
         new ChildJvm(folder)
             .options(

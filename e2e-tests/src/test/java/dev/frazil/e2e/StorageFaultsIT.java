@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.frazil.e2e.child.Loopback;
+import dev.frazil.e2e.child.ClusterSettings;
 import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.proxy.Fault;
 import dev.frazil.testing.proxy.FaultProxy;
@@ -40,7 +40,7 @@ class StorageFaultsIT {
   static final MiniClusterExtension CLUSTER =
       new MiniClusterExtension(
           new MiniClusterResourceConfiguration.Builder()
-              .setConfiguration(Loopback.configuration())
+              .setConfiguration(ClusterSettings.create())
               .setNumberSlotsPerTaskManager(8)
               .build());
 

@@ -70,7 +70,7 @@ public final class CycleJobs {
     }
     MiniClusterConfiguration configuration =
         new MiniClusterConfiguration.Builder()
-            .setConfiguration(Loopback.configuration())
+            .setConfiguration(ClusterSettings.create())
             .setNumSlotsPerTaskManager(4)
             .build();
     try (MiniCluster cluster = new MiniCluster(configuration)) {

@@ -27,7 +27,7 @@ public final class RunSql {
     report.add("Flink " + EnvironmentInformation.getVersion());
     report.add(hasHadoop() ? "Hadoop" : "no Hadoop");
     for (int i = 1; i < args.length; i += 2) {
-      Configuration configuration = Loopback.configuration();
+      Configuration configuration = ClusterSettings.create();
       configuration.setString("execution.runtime-mode", args[i]);
       configuration.setString("parallelism.default", "2");
       if (args[i].equals("streaming")) {
