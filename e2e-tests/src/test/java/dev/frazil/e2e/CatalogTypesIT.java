@@ -98,7 +98,10 @@ class CatalogTypesIT {
               Map.of("catalog-type", "HIVE", "uri", uri),
               jars.stream()
                   .filter(
-                      jar -> jar.getFileName().toString().matches("(hive-exec|commons-logging|hadoop-client)-.*"))
+                      jar ->
+                          jar.getFileName()
+                              .toString()
+                              .matches("(hive-exec|commons-logging|hadoop-client)-.*"))
                   .toList());
       assertThat(report.get(1)).isEqualTo("Hadoop");
     }

@@ -44,8 +44,4 @@ final class OAuthTokens {
     return authorization != null
         && expiries.getOrDefault(authorization, Instant.MIN).isAfter(Instant.now());
   }
-
-  int issued() {
-    return expiries.size();
-  }
 }

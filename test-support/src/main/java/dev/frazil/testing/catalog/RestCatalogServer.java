@@ -124,11 +124,6 @@ public final class RestCatalogServer implements AutoCloseable {
     return this;
   }
 
-  public int tokensIssued() {
-    OAuthTokens current = tokens;
-    return current == null ? 0 : current.issued();
-  }
-
   /** Sends these S3 properties as a credential with each table, and again on each refresh. */
   public RestCatalogServer vendCredentials(Supplier<Map<String, String>> credentials) {
     storageCredentials = credentials;

@@ -14,7 +14,7 @@ import org.apache.iceberg.io.SupportsStorageCredentials;
  * Iceberg finds a FileIO's abilities with {@code instanceof}, and catalogs build a FileIO from its
  * class name. So each set of abilities needs a class of its own, which a proxy would not be.
  */
-public final class Abilities {
+final class Abilities {
   private static final List<Class<?>> OPTIONAL =
       List.of(
           SupportsBulkOperations.class,

@@ -4,7 +4,7 @@ import java.util.function.LongSupplier;
 import org.apache.flink.metrics.Counter;
 
 /** Shows Flink a count that is kept elsewhere. */
-public record SuppliedCounter(LongSupplier count) implements Counter {
+record SuppliedCounter(LongSupplier count) implements Counter {
   @Override
   public long getCount() {
     return count.getAsLong();

@@ -19,7 +19,7 @@ import org.apache.iceberg.types.Type;
  * Some fields of one row at a time as bytes, which are equal exactly when Iceberg calls the values
  * equal: null equals null and NaN equals NaN, but -0.0 differs from 0.0.
  */
-public final class RowKey {
+final class RowKey {
   private static final long MIX = 0x9E3779B97F4A7C15L;
 
   private final FieldPath[] paths;

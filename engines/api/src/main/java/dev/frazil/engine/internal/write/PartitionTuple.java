@@ -6,7 +6,7 @@ import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
 /** A partition's values in Iceberg's internal representation, fit to be a key in a map. */
-public final class PartitionTuple implements StructLike {
+final class PartitionTuple implements StructLike {
   private final @Nullable Object[] values;
 
   PartitionTuple(int size) {

@@ -40,10 +40,6 @@ final class PartitionWriter {
     return retainedBytes;
   }
 
-  long estimatedLength() {
-    return file == null ? retainedBytes : file.writer().estimatedLength();
-  }
-
   /** Writes some rows of a batch, and may change the batch's selection. */
   void write(Batch batch, int[] rows, int from, int to) throws IOException {
     if (isIdle() && files.openCount() >= FILES_WITHOUT_STAGING) {

@@ -125,11 +125,6 @@ public final class TableWriter implements Closeable {
     }
   }
 
-  /** Returns about how many bytes the rows in open files will take in storage. */
-  public long estimatedOpenBytes() {
-    return partitions.values().stream().mapToLong(PartitionWriter::estimatedLength).sum();
-  }
-
   /** Returns about how much memory the open files take. */
   public long retainedBytes() {
     return retainedBytes;

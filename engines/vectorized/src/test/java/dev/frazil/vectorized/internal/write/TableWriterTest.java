@@ -208,13 +208,13 @@ class TableWriterTest {
       assertThat(writer.complete()).isEmpty();
       for (int round = 1; round <= 2; round++) {
         Writes.write(writer, RandomRecords.generate(EVENTS, 10, round));
-        assertThat(writer.estimatedOpenBytes()).isPositive();
+        assertThat(writer.retainedBytes()).isPositive();
         assertThat(writer.complete())
             .extracting(DataFile::location)
             .containsExactly(
                 "%s/data/00001-2-%s-0000%d.parquet"
                     .formatted(table.location(), settings.operationId(), round));
-        assertThat(writer.estimatedOpenBytes()).isZero();
+        assertThat(writer.retainedBytes()).isZero();
       }
       assertThat(writer.filesByEngine()).isEqualTo(Map.of("vectorized", 2L));
     }
