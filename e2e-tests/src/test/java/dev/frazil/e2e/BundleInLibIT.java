@@ -99,7 +99,7 @@ class BundleInLibIT {
     assertThat(cluster.failures(first)).isNotEmpty();
 
     feed(input);
-    String savepoint = stop(first);
+    String savepoint = flink.stopWithSavepoint(first);
     feed(input);
     cluster.awaitTaskManagers();
     String second = startIngest(3, "SET 'execution.state-recovery.path' = '" + savepoint + "'");
@@ -107,7 +107,7 @@ class BundleInLibIT {
     cluster.await("the last rows", () -> leastRowsLanded() >= lastId);
     JsonNode vertices = cluster.get("/jobs/" + second).path("vertices");
     assertThat(vertices.findValuesAsText("parallelism")).contains("3").doesNotContain("2");
-    stop(second);
+    flink.stopWithSavepoint(second);
 
     assertThat(cluster.failures(second)).isEmpty();
     Map<String, List<String>> rows =
@@ -145,11 +145,6 @@ class BundleInLibIT {
                 .formatted(KEYS),
             INGEST));
     return FlinkCluster.jobsIn(flink.sql(statements.toArray(String[]::new))).get(0);
-  }
-
-  private static String stop(String job) throws Exception {
-    String output = flink.flink("stop", "-p", folder.resolve("savepoints").toString(), job);
-    return output.replaceFirst("(?s).*Savepoint completed. Path: (\\S+).*", "$1");
   }
 
   private void feed(Table input) {

@@ -82,6 +82,12 @@ public final class FlinkInstallation {
     return start("", "flink", arguments).finish();
   }
 
+  /** Stops a job, and returns the path of its savepoint. */
+  public String stopWithSavepoint(String job) throws IOException, InterruptedException {
+    return flink("stop", "-p", folder.resolve("savepoints").toString(), job)
+        .replaceFirst("(?s).*Savepoint completed. Path: (\\S+).*", "$1");
+  }
+
   /** Runs statements that must all succeed, and returns the SQL client's output. */
   public String sql(String... statements) throws IOException, InterruptedException {
     Path script = Files.createTempFile(folder, "script", ".sql");
