@@ -28,7 +28,8 @@ final class FileFilter {
     if (filter instanceof Or or) {
       return mayMatch(table, or.left()).or(mayMatch(table, or.right()));
     }
-    Expression bound = Binder.bind(table.schema().asStruct(), filter, true);
+    // A day or an hour can prove that all of its rows match a predicate, but not that none does.
+    Expression opposite = Binder.bind(table.schema().asStruct(), filter, true).negate();
     Map<Integer, PartitionResidual> bySpec = new HashMap<>();
     InclusiveMetricsEvaluator metrics = new InclusiveMetricsEvaluator(table.schema(), filter, true);
     return file ->
@@ -37,10 +38,10 @@ final class FileFilter {
                         file.specId(),
                         id ->
                             PartitionResidual.of(
-                                bound, Objects.requireNonNull(table.specs().get(id))))
+                                opposite, Objects.requireNonNull(table.specs().get(id))))
                     .forPartition(file.partition())
                     .op()
-                != Expression.Operation.FALSE
+                != Expression.Operation.TRUE
             && metrics.eval(file);
   }
 }
