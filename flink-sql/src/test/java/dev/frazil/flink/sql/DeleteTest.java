@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.frazil.testing.data.Reference;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +36,8 @@ class DeleteTest extends RowChangeTestBase {
               assertThat(file.format()).isEqualTo(format);
               assertThat(file.recordCount()).isEqualTo(3);
             });
+
+    assertThat(storedFiles()).noneMatch(file -> file.toString().endsWith(".rows"));
 
     sql("DELETE FROM t WHERE MOD(id, 2) = 1");
 
@@ -118,6 +122,48 @@ class DeleteTest extends RowChangeTestBase {
     assertRows("t").hasSize(4).doesNotContain("6 1 f");
     sql("DELETE FROM t AS p WHERE EXISTS (SELECT * FROM t AS c WHERE c.parent = p.id)");
     assertRows("t").containsExactlyInAnyOrder("3 2 c", "5 1 e");
+  }
+
+  @Test
+  void subqueriesSeeOnlyTheDeclaredColumns() {
+    sql("CREATE TABLE t (id INT, twice AS id * 2)");
+    append("t", row(1), row(1), row(2));
+
+    sql(
+        "DELETE FROM t WHERE id IN (SELECT id FROM (SELECT DISTINCT * FROM t) GROUP BY id HAVING COUNT(*) = 2)");
+    assertRows("t").hasSize(3);
+    sql("DELETE FROM t WHERE (id + 1, twice + 2) IN (SELECT * FROM t)");
+    assertRows("t").containsExactly("2");
+  }
+
+  @Test
+  void takesConditionsOnFieldsOfARow() {
+    sql("CREATE TABLE t (id INT, s ROW<a INT, d DOUBLE>)");
+    Types.StructType s = table("t").schema().findType("s").asStructType();
+    append("t", row(1, record(s, 1, 1.0)), row(2, null));
+    append("t", row(3, record(s, 3, 3.0)));
+
+    sql("DELETE FROM t WHERE s.a = 3");
+    assertThat(files("t")).singleElement().matches(task -> task.deletes().isEmpty());
+    sql("DELETE FROM t WHERE s.d > 0");
+
+    assertRows("t").containsExactly("2 null");
+  }
+
+  @Test
+  void dropsAHiddenPartitionOfATableWithAWatermark() {
+    sql(
+        "CREATE TABLE t (id INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts) WITH ('partitioning'='day(ts), bucket(8, id)', 'write.metadata.metrics.default'='none')");
+    LocalDateTime first = LocalDateTime.parse("2024-05-01T10:00");
+    append("t", row(1, first), row(2, first.plusDays(1)), row(3, first.plusDays(2)), row(4, null));
+
+    assertThat(runsJob("DELETE FROM t WHERE ts < TIMESTAMP '2024-05-02 00:00:00'")).isFalse();
+    sql("DELETE FROM t WHERE ts < TIMESTAMP '2024-05-02 09:00:00'");
+    sql("UPDATE t SET ts = ts + INTERVAL '5' DAY WHERE id = 3");
+
+    assertRows("t").containsExactlyInAnyOrder("2 2024-05-02T10:00", "3 2024-05-08T10:00", "4 null");
+    assertThat(values("SELECT id FROM t WHERE ts > TIMESTAMP '2024-05-08 00:00:00'"))
+        .containsExactly(3);
   }
 
   @Test

@@ -3,10 +3,14 @@ package dev.frazil.flink.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.frazil.testing.data.Reference;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +28,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Fills and judges tables with Iceberg's own writer and reader, which takes no job. */
 abstract class RowChangeTestBase extends SqlTestBase {
+  static final Duration PATIENCE = Duration.ofMinutes(1);
+
   private static final AtomicReference<Runnable> MEANWHILE = new AtomicReference<>();
 
   /** Is always true. Its first call in a running job does what {@link #meanwhile} was given. */
@@ -93,5 +99,19 @@ abstract class RowChangeTestBase extends SqlTestBase {
   /** Runs a statement, and returns whether that took a job. */
   boolean runsJob(String statement) {
     return session.executeSql(statement).getJobClient().isPresent();
+  }
+
+  /** Returns the files in the tables' folders, where a job may be deleting some. */
+  Set<Path> storedFiles() {
+    return Stream.of(folder.toFile().listFiles(File::isDirectory))
+        .flatMap(RowChangeTestBase::filesIn)
+        .collect(Collectors.toSet());
+  }
+
+  private static Stream<Path> filesIn(File entry) {
+    File[] children = entry.listFiles();
+    return children == null
+        ? Stream.of(entry.toPath())
+        : Stream.of(children).flatMap(RowChangeTestBase::filesIn);
   }
 }

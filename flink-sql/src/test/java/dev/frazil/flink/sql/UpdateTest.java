@@ -2,12 +2,16 @@ package dev.frazil.flink.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.frazil.testing.data.NormalForm;
+import dev.frazil.testing.data.RandomRecords;
 import dev.frazil.testing.data.Reference;
 import java.time.LocalTime;
 import java.util.List;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -94,6 +98,47 @@ class UpdateTest extends RowChangeTestBase {
     assertRows("t").containsExactlyInAnyOrder("1 31", "2 21", "3 31");
     sql("UPDATE t SET id = id + 10 WHERE id + 1 IN (SELECT id FROM t) OR v IN (SELECT id FROM t)");
     assertRows("t").containsExactlyInAnyOrder("11 31", "12 21", "3 31");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", twice AS id * 2"})
+  void takesNewValuesFromOtherTablesAndBranches(String computed) {
+    sql("CREATE TABLE t (id INT, v BIGINT %s)", computed);
+    sql("CREATE TABLE u (id INT, w INT, twice AS id * 2)");
+    append("u", row(1, 10), row(1, 10), row(2, 20));
+    append("t", row(1, 7L), row(2, 0L));
+    table("t").manageSnapshots().createBranch("audit").commit();
+    append("t", row(3, 99L));
+
+    sql("UPDATE t SET v = (SELECT MAX(v) FROM t /*+ OPTIONS('branch'='audit') */) WHERE id = 2");
+    assertRows("t").containsExactlyInAnyOrder("1 7", "2 7", "3 99");
+    sql("UPDATE t SET v = (SELECT COUNT(*) FROM (SELECT DISTINCT * FROM u)) WHERE id = 1");
+    assertRows("t").containsExactlyInAnyOrder("1 2", "2 7", "3 99");
+    sql("UPDATE t SET v = (SELECT MAX(w) FROM u WHERE u.id = t.id)");
+    assertRows("t").containsExactlyInAnyOrder("1 10", "2 20", "3 null");
+    assertRefused("UPDATE t SET v = (SELECT w FROM u)").contains("more than one element");
+  }
+
+  @Test
+  void carriesEveryOtherColumnUnchanged() {
+    sql(
+        """
+        CREATE TABLE t (id BIGINT NOT NULL, mark BOOLEAN, f FLOAT, d DOUBLE, n DECIMAL(38, 9), s STRING, b BYTES,
+          fix BINARY(3), dt DATE, ts TIMESTAMP(6), ltz TIMESTAMP_LTZ(6), a ARRAY<ROW<x INT, y STRING>>,
+          m MAP<STRING, ARRAY<DOUBLE>>, r ROW<x DECIMAL(5, 2), y ROW<z TIMESTAMP(6)>>)""");
+    table("t").updateSchema().addColumn("u", Types.UUIDType.get()).commit();
+    Table table = table("t");
+    List<Record> rows = RandomRecords.generate(table.schema(), 200, 1);
+    Reference.append(table, rows);
+
+    sql("UPDATE t SET mark = TRUE");
+
+    rows.forEach(row -> row.setField("mark", true));
+    Types.StructType type = table.schema().asStruct();
+    assertThat(Reference.read(table("t")))
+        .map(row -> NormalForm.row(type, row))
+        .containsExactlyInAnyOrderElementsOf(
+            rows.stream().map(row -> NormalForm.row(type, row)).toList());
   }
 
   @Test

@@ -4,7 +4,7 @@ import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.ValidationException;
@@ -17,9 +17,6 @@ public enum AddressColumn {
   ROW_ID(MetadataColumns.ROW_ID.name(), DataTypes.BIGINT()),
   FILE(MetadataColumns.FILE_PATH.name(), DataTypes.STRING()),
   POSITION(MetadataColumns.ROW_POSITION.name(), DataTypes.BIGINT());
-
-  private static final Set<String> PLANNER_METHODS =
-      Set.of("validateDelete", "validateUpdate", "convertDelete", "convertUpdate");
 
   private final String key;
 
@@ -39,14 +36,14 @@ public enum AddressColumn {
   }
 
   /**
-   * Declares these columns for the time of a DELETE or an UPDATE, if the table has others that are
-   * not physical. Flink can add them itself, but drops a table's computed and metadata columns from
-   * the plan as it does, and then takes one column for another. No API tells a catalog which
-   * statement is asking, hence the look at the stack. If that misses, {@link #in} refuses.
+   * Declares these columns on the table that a DELETE or an UPDATE changes, if it has others that
+   * are not physical. Flink can add them itself, but drops a table's computed and metadata columns
+   * from the plan as it does, and then takes one column for another. A subquery's tables must not
+   * get them, since they would change what DISTINCT * means.
    */
   public static void declareIfNeeded(List<Schema.UnresolvedColumn> columns) {
     if (columns.stream().allMatch(Schema.UnresolvedPhysicalColumn.class::isInstance)
-        || !isPlanningChange()) {
+        || !PlannerStack.wantsTableToChange()) {
       return;
     }
     for (AddressColumn column : values()) {
@@ -56,16 +53,6 @@ public enum AddressColumn {
                 column.hiddenName(), column.type, column.key, true));
       }
     }
-  }
-
-  private static boolean isPlanningChange() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames.anyMatch(
-                    frame ->
-                        PLANNER_METHODS.contains(frame.getMethodName())
-                            && frame.getClassName().startsWith("org.apache.")));
   }
 
   private boolean isDeclaredBy(Schema.UnresolvedColumn column) {
@@ -91,7 +78,11 @@ public enum AddressColumn {
       }
     }
     throw new ValidationException(
-        "Table %s has computed or metadata columns, so Flink can change its rows only if one of them is %s METADATA FROM '%s' VIRTUAL. Add it, or give it that type."
-            .formatted(table.name(), type, key));
+        "Table %s has computed or metadata columns, so Flink can change its rows only if it also declares %s. Add them, with these types."
+            .formatted(table.name(), Stream.of(values()).map(AddressColumn::declaration).toList()));
+  }
+
+  private String declaration() {
+    return "%s %s METADATA VIRTUAL".formatted(key, type);
   }
 }

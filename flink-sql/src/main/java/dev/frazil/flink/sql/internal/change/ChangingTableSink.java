@@ -8,35 +8,43 @@ import dev.frazil.flink.sql.internal.sink.FrazilTableSink;
 import dev.frazil.flink.sql.internal.sink.SinkNames;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.StagedTable;
 import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
-import org.apache.flink.table.connector.sink.abilities.SupportsDeletePushDown;
 import org.apache.flink.table.connector.sink.abilities.SupportsRowLevelDelete;
 import org.apache.flink.table.connector.sink.abilities.SupportsRowLevelUpdate;
+import org.apache.flink.table.connector.sink.abilities.SupportsStaging;
 import org.apache.flink.table.connector.sink.abilities.SupportsTruncate;
-import org.apache.flink.table.expressions.ResolvedExpression;
-import org.apache.iceberg.Snapshot;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
 /** Adds {@code DELETE}, {@code UPDATE} and {@code TRUNCATE} to a table's sink. */
-public final class ChangingTableSink extends FrazilTableSink
-    implements SupportsTruncate,
-        SupportsDeletePushDown,
-        SupportsRowLevelDelete,
-        SupportsRowLevelUpdate {
+public class ChangingTableSink extends FrazilTableSink
+    implements SupportsTruncate, SupportsRowLevelDelete, SupportsRowLevelUpdate, SupportsStaging {
   private final PlannedTable target;
   private final SinkNames names;
-  private @Nullable Runnable wholeFileDelete;
   private @Nullable RowChange rowChange;
 
-  public ChangingTableSink(PlannedTable target, SinkNames names) {
+  ChangingTableSink(PlannedTable target, SinkNames names) {
     super(target, names);
     this.target = target;
     this.names = names;
+  }
+
+  /**
+   * Flink crashes on a field of a ROW in a condition that it prepares for pushdown. So a DELETE on
+   * a table with such a column always runs a job, whose commit drops the emptied files all the
+   * same.
+   */
+  public static ChangingTableSink of(PlannedTable target, SinkNames names) {
+    return target.declared().getColumnDataTypes().stream()
+            .anyMatch(type -> LogicalTypeChecks.isCompositeType(type.getLogicalType()))
+        ? new ChangingTableSink(target, names)
+        : new FileDroppingSink(target, names);
   }
 
   @Override
@@ -46,41 +54,9 @@ public final class ChangingTableSink extends FrazilTableSink
     wholeFiles(target, branch).removeAll();
   }
 
-  /** Only plans: Flink may yet refuse the statement. */
-  @Override
-  public boolean applyDeleteFilters(List<ResolvedExpression> conjuncts) {
-    wholeFileDelete =
-        StatementScans.latestOf(target)
-            .flatMap(scans -> planWholeFiles(scans, conjuncts))
-            .orElse(null);
-    return wholeFileDelete != null;
-  }
-
-  private Optional<Runnable> planWholeFiles(
-      StatementScans scans, List<ResolvedExpression> conjuncts) {
-    scans.pin();
-    WholeFileDelete delete = wholeFiles(scans.target(), scans.branch());
-    if (conjuncts.isEmpty()) {
-      return Optional.of(delete::removeAll);
-    }
-    Snapshot snapshot = scans.snapshot();
-    if (snapshot == null) {
-      return Optional.of(() -> {});
-    }
-    DeleteCondition condition = DeleteCondition.of(target, conjuncts);
-    return delete.plan(snapshot.snapshotId(), condition.mayMatch(), condition.mayStay());
-  }
-
-  private static WholeFileDelete wholeFiles(PlannedTable table, String branch) {
+  static WholeFileDelete wholeFiles(PlannedTable table, String branch) {
     return new WholeFileDelete(
         TableAccess.of(table.loader(), table.options(), null).pinnedTo(table.table()), branch);
-  }
-
-  /** Gives no count, since the files' rows may have deletes. */
-  @Override
-  public Optional<Long> executeDeletion() {
-    Objects.requireNonNull(wholeFileDelete).run();
-    return Optional.empty();
   }
 
   @Override
@@ -112,8 +88,7 @@ public final class ChangingTableSink extends FrazilTableSink
       ChangeRules.Statement statement,
       List<Column> assigned,
       @Nullable RowLevelModificationScanContext context) {
-    if (!(context instanceof StatementScans scans)
-        || !scans.target().name().equals(target.name())) {
+    if (!(context instanceof StatementScans scans) || !scans.changes(target)) {
       throw new ValidationException(
           "Cannot tell which rows of table %s this %s reads. Run it as a SQL statement of its own."
               .formatted(target.name(), statement));
@@ -121,6 +96,14 @@ public final class ChangingTableSink extends FrazilTableSink
     scans.pin();
     rowChange = new RowChange(statement, target, assigned, scans);
     return rowChange;
+  }
+
+  /** Only a connector table gets here. Without this, Flink would ignore the setting. */
+  @Override
+  public StagedTable applyStaging(StagingContext context) {
+    throw new ValidationException(
+        "Table %s only points to an Iceberg table, so it cannot be created or replaced atomically. Use a catalog of type 'iceberg', or set %s to false."
+            .formatted(target.name(), TableConfigOptions.TABLE_RTAS_CTAS_ATOMICITY_ENABLED.key()));
   }
 
   @Override

@@ -63,6 +63,22 @@ final class RowChange implements DataStreamSinkProvider {
     this.scans = scans;
     this.keepsRowIds =
         statement == ChangeRules.Statement.UPDATE && TableUtil.supportsRowLineage(target.table());
+    refuseUncheckedKey();
+  }
+
+  /** The committer keeps only the stored key unique, and a connector table may declare another. */
+  private void refuseUncheckedKey() {
+    List<String> key = declaredKey();
+    if (key.stream().anyMatch(assigned::contains)
+        && !Set.copyOf(key).equals(target.table().schema().identifierFieldNames())) {
+      throw new ValidationException(
+          "Cannot SET a column of the primary key %s of table %s, since the Iceberg table does not have that key. Give it the key, or declare none."
+              .formatted(key, target.name()));
+    }
+  }
+
+  private List<String> declaredKey() {
+    return target.declared().getPrimaryKey().map(key -> key.getColumns()).orElse(List.of());
   }
 
   /** Returns the fields of the rows that Flink must deliver. */
@@ -78,8 +94,7 @@ final class RowChange implements DataStreamSinkProvider {
 
   /** A DELETE needs none, but Flink may be set to shuffle a sink's rows by their primary key. */
   private List<Column> physicalColumns() {
-    List<String> key =
-        target.declared().getPrimaryKey().map(primary -> primary.getColumns()).orElse(List.of());
+    List<String> key = declaredKey();
     return target.declared().getColumns().stream()
         .filter(Column::isPhysical)
         .filter(
@@ -89,7 +104,6 @@ final class RowChange implements DataStreamSinkProvider {
 
   @Override
   public DataStreamSink<?> consumeDataStream(ProviderContext provider, DataStream<RowData> rows) {
-    StatementScans.forgetLatest();
     Snapshot snapshot = scans.snapshot();
     if (snapshot == null) {
       // The table had no rows when the statement began.

@@ -6,24 +6,21 @@ import dev.frazil.flink.source.internal.scan.SnapshotName;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scans of the table that a DELETE or an UPDATE changes: first its own, then those of its
- * subqueries. They all read one snapshot, against which the commit is checked.
+ * The scans of a DELETE or an UPDATE. Its own, and those of the same table and branch in its
+ * subqueries, read one snapshot, against which the commit is checked.
  */
 public final class StatementScans implements RowLevelModificationScanContext {
   /**
@@ -32,18 +29,14 @@ public final class StatementScans implements RowLevelModificationScanContext {
    */
   private static final ThreadLocal<WeakReference<StatementScans>> LATEST = new ThreadLocal<>();
 
-  private final PlannedTable target;
-  private final SnapshotChoice snapshots;
-  private final @Nullable Snapshot snapshot;
-  private final List<Runnable> pins = new ArrayList<>();
-  private final Set<Column> firstColumns = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final List<Scan> scans = new ArrayList<>();
+  private @Nullable PlannedTable target;
+  private @Nullable Snapshot snapshot;
   private boolean pinned;
 
-  private StatementScans(PlannedTable target) {
-    this.target = target;
-    this.snapshots = SnapshotChoice.of(target.options());
-    this.snapshot = target.table().snapshot(branch());
-  }
+  private record Scan(PlannedTable table, Consumer<PlannedTable> repoint) {}
+
+  private StatementScans() {}
 
   /**
    * Adds a scan to the statement. Flink goes on calling this for the Table API's later queries on
@@ -55,48 +48,59 @@ public final class StatementScans implements RowLevelModificationScanContext {
       @Nullable RowLevelModificationScanContext previous,
       PlannedTable scan,
       Consumer<PlannedTable> repoint) {
-    RowLevelModificationScanContext context = previous;
-    if (context == null) {
-      StatementScans first = new StatementScans(scan);
-      LATEST.set(new WeakReference<>(first));
-      context = first;
+    // It need not be the first: Flink converts the subqueries of a SET clause before it.
+    boolean isTarget = PlannerStack.wantsTableToChange();
+    if (previous != null && !(previous instanceof StatementScans) && !isTarget) {
+      return previous;
     }
-    if (context instanceof StatementScans scans && !scans.pinned && scans.readsLikeTarget(scan)) {
-      scans.firstColumns.add(scan.declared().getColumns().get(0));
-      scans.pins.add(() -> repoint.accept(scans.atSnapshot(scan)));
+    StatementScans statement = previous instanceof StatementScans own ? own : new StatementScans();
+    if (isTarget) {
+      statement.target = scan;
+      statement.snapshot = scan.table().snapshot(statement.branch());
+      LATEST.set(new WeakReference<>(statement));
     }
-    return context;
+    if (!statement.pinned) {
+      statement.scans.add(new Scan(scan, repoint));
+    }
+    return statement;
   }
 
   /**
-   * Pins a scan that the optimizer makes anew to merge two of the statement's. It tells that scan
-   * nothing of the statement, but hands it the very column objects of one of the two.
+   * Pins a scan that the optimizer makes anew to merge two of the statement's, and tells nothing of
+   * the statement. Any other scan that is made after the pinning belongs to a later statement.
    */
   public static PlannedTable repin(PlannedTable scan) {
-    return latest()
-        .filter(
-            scans ->
-                scans.pinned && scans.firstColumns.contains(scan.declared().getColumns().get(0)))
-        .map(scans -> scans.atSnapshot(scan))
-        .orElse(scan);
+    StatementScans scans = latest().orElse(null);
+    if (scans == null || !scans.pinned) {
+      return scan;
+    }
+    if (!PlannerStack.isMergingScans()) {
+      LATEST.remove();
+      return scan;
+    }
+    return scans.readsLikeTarget(scan) ? scans.atSnapshot(scan) : scan;
   }
 
   private static Optional<StatementScans> latest() {
     return Optional.ofNullable(LATEST.get()).map(WeakReference::get);
   }
 
-  /** Says that planning is over. */
-  static void forgetLatest() {
-    LATEST.remove();
-  }
-
   /** Returns the scans of the statement that this thread has begun to plan for a table. */
   static Optional<StatementScans> latestOf(PlannedTable table) {
-    return latest().filter(scans -> !scans.pinned && scans.target.name().equals(table.name()));
+    return latest().filter(scans -> !scans.pinned && scans.changes(table));
+  }
+
+  boolean changes(PlannedTable table) {
+    return target != null && target.name().equals(table.name());
   }
 
   private boolean readsLikeTarget(PlannedTable scan) {
-    return scan.name().equals(target.name()) && SnapshotChoice.of(scan.options()).equals(snapshots);
+    return changes(scan) && readsBranch(scan);
+  }
+
+  private boolean readsBranch(PlannedTable scan) {
+    return SnapshotChoice.of(scan.options())
+        .equals(new SnapshotChoice.Whole(new SnapshotName.Ref(branch())));
   }
 
   private PlannedTable atSnapshot(PlannedTable scan) {
@@ -110,16 +114,19 @@ public final class StatementScans implements RowLevelModificationScanContext {
 
   /** Fixes the scans to the snapshot, or refuses if the target is not all of a branch. */
   void pin() {
-    if (!snapshots.equals(new SnapshotChoice.Whole(new SnapshotName.Ref(branch())))
-        || target.options().get(ReadOptions.LIMIT) >= 0) {
+    if (!readsBranch(target()) || target().options().get(ReadOptions.LIMIT) >= 0) {
       throw new ValidationException(
           "DELETE and UPDATE change the present rows of table %s, and read all of them. Remove the options that choose snapshots, stream or limit; 'branch' may stay."
-              .formatted(target.name()));
+              .formatted(target().name()));
     }
-    checkIsBranch(target, branch());
+    checkIsBranch(target(), branch());
     if (!pinned) {
       pinned = true;
-      pins.forEach(Runnable::run);
+      for (Scan scan : scans) {
+        if (readsLikeTarget(scan.table())) {
+          scan.repoint().accept(atSnapshot(scan.table()));
+        }
+      }
     }
   }
 
@@ -134,11 +141,11 @@ public final class StatementScans implements RowLevelModificationScanContext {
 
   /** Returns the table with the statement's hints. */
   PlannedTable target() {
-    return target;
+    return Objects.requireNonNull(target);
   }
 
   String branch() {
-    return target.options().find(ReadOptions.BRANCH).orElse(SnapshotRef.MAIN_BRANCH);
+    return target().options().find(ReadOptions.BRANCH).orElse(SnapshotRef.MAIN_BRANCH);
   }
 
   /** Returns null if the table has never had rows. */

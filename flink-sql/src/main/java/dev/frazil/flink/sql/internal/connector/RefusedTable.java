@@ -9,6 +9,7 @@ import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.abilities.SupportsBucketing;
 import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
+import org.apache.flink.table.connector.sink.abilities.SupportsTruncate;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
@@ -54,7 +55,16 @@ final class RefusedTable {
   }
 
   record Sink(RuntimeException failure)
-      implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning, SupportsBucketing {
+      implements DynamicTableSink,
+          SupportsOverwrite,
+          SupportsPartitioning,
+          SupportsBucketing,
+          SupportsTruncate {
+    @Override
+    public void executeTruncation() {
+      throw failure;
+    }
+
     @Override
     public void applyOverwrite(boolean overwrite) {
       throw failure;

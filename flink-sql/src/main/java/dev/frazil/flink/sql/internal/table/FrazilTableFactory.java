@@ -72,7 +72,7 @@ public final class FrazilTableFactory
   public DynamicTableSink createDynamicTableSink(Context context) {
     SinkNames names = namesOfThisJob();
     Supplier<FrazilTableSink> ofStoredTable =
-        () -> new ChangingTableSink(plan(context, OptionUse.WRITE), names);
+        () -> ChangingTableSink.of(plan(context, OptionUse.WRITE), names);
     return sites != null && StagingTableSink.mayStage(context)
         ? new StagingTableSink(
             context,
