@@ -7,20 +7,18 @@ import dev.frazil.testing.catalog.CommitFault;
 import dev.frazil.testing.catalog.RestCatalogServer;
 import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.Operation;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,13 +114,53 @@ class AtomicCreateTest extends RowChangeTestBase {
 
     assertRefused("CREATE OR REPLACE TABLE t AS %s", TWO_ROWS).contains("-m0.avro");
 
-    await().untilAsserted(() -> assertThat(storedFiles()).isEqualTo(before));
+    await().atMost(PATIENCE).untilAsserted(() -> assertThat(storedFiles()).isEqualTo(before));
 
     assertThat(values("SELECT twice FROM t")).containsExactly(2);
     storage.reset();
     sql("CREATE OR REPLACE TABLE t AS %s", TWO_ROWS);
     assertThat(session.from("t").getResolvedSchema().getColumnNames())
         .containsExactly("id", "region");
+  }
+
+  @Test
+  void cancelledReplaceKeepsTheTableAndLeavesNoFiles() throws Exception {
+    openSession(EnvironmentSettings.inStreamingMode());
+    set(ATOMIC, true);
+    sql("CREATE TABLE t (id INT)");
+    append("t", row(1));
+    Set<Path> before = storedFiles();
+    sql(
+        "CREATE TEMPORARY TABLE slow (v STRING) WITH ('connector'='datagen', 'number-of-rows'='1000000000', 'rows-per-second'='10000')");
+    set("table.dml-sync", false);
+    storage.reset();
+
+    JobClient job =
+        session
+            .executeSql(
+                "REPLACE TABLE t WITH ('write.target-file-size-bytes'='1000') AS SELECT * FROM slow")
+            .getJobClient()
+            .orElseThrow();
+    await().atMost(PATIENCE).until(() -> storage.calls(Operation.CREATE, ".parquet").size() > 2);
+    job.cancel().get();
+
+    await().atMost(PATIENCE).untilAsserted(() -> assertThat(storedFiles()).isEqualTo(before));
+    assertRows("t").containsExactly("1");
+  }
+
+  @Test
+  void aReplacedTableWorksThoughItsOldPartitionColumnIsGoneOrRetyped() {
+    createCatalog(
+        "h", Map.of("catalog-type", "hadoop", "warehouse", folder.resolve("h").toString()));
+    sql("CREATE DATABASE h.db");
+    sql("USE h.db");
+    sql("CREATE TABLE t PARTITIONED BY (id, region) AS %s", TWO_ROWS);
+
+    sql("REPLACE TABLE t PARTITIONED BY (id) AS SELECT region AS id, 1 AS n FROM t");
+    sql("UPDATE t SET n = 2 WHERE id = 'a'");
+
+    assertThat(texts(Reference.read(new HadoopTables().load(folder.resolve("h/db/t").toString()))))
+        .containsExactlyInAnyOrder("a 2", "b 1");
   }
 
   @Test
@@ -133,7 +171,7 @@ class AtomicCreateTest extends RowChangeTestBase {
 
     assertThat(storage.calls(Operation.CREATE, ".parquet")).isNotEmpty();
     assertThat(iceberg.tableExists(identifier("t"))).isFalse();
-    await().untilAsserted(() -> assertThat(storedFiles()).isEmpty());
+    await().atMost(PATIENCE).untilAsserted(() -> assertThat(storedFiles()).isEmpty());
   }
 
   @Test
@@ -158,6 +196,7 @@ class AtomicCreateTest extends RowChangeTestBase {
 
     // The JDBC catalog itself leaves the metadata file of a lost swap.
     await()
+        .atMost(PATIENCE)
         .untilAsserted(
             () ->
                 assertThat(storedFiles())
@@ -220,16 +259,5 @@ class AtomicCreateTest extends RowChangeTestBase {
     assertRefused("CREATE TABLE t AS SELECT * FROM endless").contains("would never appear", ATOMIC);
 
     assertThat(iceberg.tableExists(identifier("t"))).isFalse();
-  }
-
-  private Set<Path> storedFiles() {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      return paths
-          .filter(Files::isRegularFile)
-          .filter(path -> folder.relativize(path).getNameCount() > 1)
-          .collect(Collectors.toSet());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

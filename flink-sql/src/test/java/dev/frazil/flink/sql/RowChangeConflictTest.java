@@ -1,6 +1,7 @@
 package dev.frazil.flink.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.frazil.testing.catalog.CommitFault;
 import dev.frazil.testing.catalog.RestCatalogServer;
@@ -11,15 +12,10 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericFileWriterFactory;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.deletes.EqualityDeleteWriter;
-import org.apache.iceberg.io.OutputFileFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,23 +82,61 @@ class RowChangeConflictTest extends RowChangeTestBase {
   }
 
   private void deleteByEquality(int id) {
-    Table table = table("t");
-    Schema key = table.schema().select("id");
-    EqualityDeleteWriter<Record> writer =
-        new GenericFileWriterFactory.Builder(table)
-            .equalityFieldIds(new int[] {1})
-            .equalityDeleteRowSchema(key)
-            .build()
-            .newEqualityDeleteWriter(
-                OutputFileFactory.builderFor(table, 0, 0).build().newOutputFile(),
-                table.spec(),
-                null);
-    try (writer) {
-      writer.write(record(key.asStruct(), id));
+    try {
+      OtherWriter.deleteKey(table("t"), id);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+  }
+
+  @Test
+  void aCompactionConflictsOnlyIfItTakesAChangedFile() {
+    create("'partitioning'='truncate(10, id)'");
+    append("t", row(11, 0));
+    String compact =
+        "CALL sys.rewrite_data_files(`table` => 'db.t', `where` => '%s', options => 'rewrite-all=true')";
+
+    meanwhile(() -> inAnotherSession(compact.formatted("id >= 10")));
+    sql("UPDATE t SET v = 1 WHERE MOD(id, 10) = 2 AND meanwhile(id)");
+    meanwhile(() -> inAnotherSession(compact.formatted("id < 10")));
+    assertRefused(UPDATE).contains("has been removed or compacted");
+
+    assertThat(table("t").snapshots())
+        .filteredOn(done -> done.operation().equals("replace"))
+        .hasSize(2);
+    assertRows("t").containsExactlyInAnyOrder("1 0", "2 1", "3 0", "11 0");
+  }
+
+  @Test
+  void aRunningUpsertJobFindsTheChangedRows() throws Exception {
+    sql("CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, v INT) WITH ('format-version'='3')");
+    sql("CREATE TABLE feed (id INT NOT NULL, v INT)");
+    append("feed", row(1, 0), row(2, 0), row(3, 0), row(4, 0));
+    TableEnvironment batch = session;
+    openSession(EnvironmentSettings.inStreamingMode());
+    set("table.dml-sync", false);
+    set("execution.checkpointing.interval", "100 ms");
+    JobClient upserts =
+        session
+            .executeSql(
+                "INSERT INTO t SELECT * FROM feed /*+ OPTIONS('streaming'='true', 'monitor-interval'='20 ms') */")
+            .getJobClient()
+            .orElseThrow();
+    session = batch;
+    try {
+      await().atMost(PATIENCE).untilAsserted(() -> assertRows("t").hasSize(4));
+      sql("UPDATE t SET id = 9, v = 5 WHERE id = 1");
+      sql("DELETE FROM t WHERE id = 2");
+
+      append("feed", row(9, 1), row(2, 1), row(3, 1));
+
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () -> assertRows("t").containsExactlyInAnyOrder("9 1", "2 1", "3 1", "4 0"));
+    } finally {
+      upserts.cancel().get();
+    }
   }
 
   @Test
