@@ -18,8 +18,6 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.mapping.NameMappingParser;
 
 /** Copies a part's live rows into new files, batch by batch and with no rows in between. */
 public final class PartRewriter {
@@ -61,16 +59,7 @@ public final class PartRewriter {
   }
 
   private static ScanRequest request(Table table, Schema columns, RewriteSettings settings) {
-    String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    return new ScanRequest(
-        table,
-        table.schema(),
-        columns,
-        Expressions.alwaysTrue(),
-        true,
-        mapping == null ? null : NameMappingParser.fromJson(mapping),
-        settings.scanEngine(),
-        BATCH_ROWS);
+    return ScanRequest.ofAllRows(table, columns, settings.scanEngine(), BATCH_ROWS);
   }
 
   private static WriteSettings output(

@@ -2,7 +2,6 @@ package dev.frazil.flink.sink.internal.change;
 
 import static org.apache.iceberg.TableProperties.DEFAULT_FILE_FORMAT;
 import static org.apache.iceberg.TableProperties.DEFAULT_FILE_FORMAT_DEFAULT;
-import static org.apache.iceberg.TableProperties.DEFAULT_NAME_MAPPING;
 import static org.apache.iceberg.TableProperties.WRITE_TARGET_FILE_SIZE_BYTES;
 import static org.apache.iceberg.TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT;
 
@@ -25,8 +24,6 @@ import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** How the committer of a DELETE or an UPDATE reads and writes files of its own. */
@@ -41,17 +38,7 @@ public record FileEngines(String scan, String write, long memoryBudgetBytes)
 
   void read(Table table, Schema columns, List<FileScanTask> tasks, Visitor visitor)
       throws IOException {
-    String mapping = table.properties().get(DEFAULT_NAME_MAPPING);
-    ScanRequest request =
-        new ScanRequest(
-            table,
-            table.schema(),
-            columns,
-            Expressions.alwaysTrue(),
-            true,
-            mapping == null ? null : NameMappingParser.fromJson(mapping),
-            scan,
-            BATCH_ROWS);
+    ScanRequest request = ScanRequest.ofAllRows(table, columns, scan, BATCH_ROWS);
     try (IoScope scope = IoScope.open(table.io());
         TableScanner scanner = TableScanner.open(request, scope)) {
       tasks.forEach(task -> scanner.add(task, 0));

@@ -23,10 +23,8 @@ import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ResidualEvaluator;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.TypeUtil;
 
 /** Reads the key columns of data files, by the types that the table has now. */
@@ -104,15 +102,6 @@ public final class KeyScan {
   }
 
   private ScanRequest request() {
-    String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    return new ScanRequest(
-        table,
-        table.schema(),
-        columns,
-        Expressions.alwaysTrue(),
-        true,
-        mapping == null ? null : NameMappingParser.fromJson(mapping),
-        EngineChoice.AUTO,
-        BATCH_ROWS);
+    return ScanRequest.ofAllRows(table, columns, EngineChoice.AUTO, BATCH_ROWS);
   }
 }
