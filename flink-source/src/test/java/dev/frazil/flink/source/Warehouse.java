@@ -5,6 +5,7 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.frazil.flink.CatalogLoader;
 import dev.frazil.flink.TableLoader;
+import dev.frazil.flink.source.internal.MappedSource;
 import dev.frazil.flink.source.internal.ScanSource;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
 import dev.frazil.testing.catalog.SqliteCatalogs;
@@ -18,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.util.FileUtils;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -75,19 +78,31 @@ public final class Warehouse implements BeforeEachCallback, AfterEachCallback {
   }
 
   public FrazilSource.Builder source(String name) {
+    return FrazilSource.forRowData().tableLoader(loader(name));
+  }
+
+  TableLoader loader(String name) {
     Map<String, String> options = SqliteCatalogs.properties(folder);
     options.putAll(probe.properties());
     options.put("catalog-type", "jdbc");
     options.remove("type");
     options.remove("catalog-impl");
-    return FrazilSource.forRowData()
-        .tableLoader(
-            TableLoader.fromCatalog(
-                CatalogLoader.of("lake", options), TableIdentifier.of("db", name)));
+    return TableLoader.fromCatalog(
+        CatalogLoader.of("lake", options), TableIdentifier.of("db", name));
   }
 
   public static ScanSpec spec(FrazilSource.Builder source) {
     return ((ScanSource) source.build()).spec();
+  }
+
+  /** Also serves a changelog, whose source only a job can hold. */
+  public static ScanSpec streamSpec(FrazilSource.Builder source) {
+    Transformation<?> operator =
+        source.buildStream(Jobs.environment(), RowConverter.toRow()).getTransformation();
+    while (!(operator instanceof SourceTransformation<?, ?, ?> readers)) {
+      operator = operator.getInputs().get(0);
+    }
+    return ((MappedSource<?>) readers.getSource()).scan().spec();
   }
 
   public List<String> openedDataFiles() {

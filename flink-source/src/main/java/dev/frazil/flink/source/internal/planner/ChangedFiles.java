@@ -25,6 +25,7 @@ final class ChangedFiles implements SnapshotPages {
   private final Progress start;
   private final Deque<Difference> rest = new ArrayDeque<>();
   private final boolean addsFiles;
+  private final boolean removesRows;
   private @Nullable String lastFile;
 
   /**
@@ -44,6 +45,7 @@ final class ChangedFiles implements SnapshotPages {
     this.start = start;
     this.lastFile = start.lastFile();
     this.addsFiles = all.stream().anyMatch(rows -> !rows.removes() && rows.other() == null);
+    this.removesRows = all.stream().anyMatch(Difference::removes);
     all.sort(Comparator.comparing(Difference::id));
     for (Difference difference : all) {
       if (lastFile == null || difference.id().compareTo(lastFile) > 0) {
@@ -127,13 +129,13 @@ final class ChangedFiles implements SnapshotPages {
       lastFile = next.id();
     }
     List<ScanSplit> splits = new ArrayList<>();
-    // With no new file there is nothing to cancel a removal, so it need not be held back.
+    // Rows that nothing in the snapshot can cancel need not be held back.
     packer
         .pack(removed, otherDeletes)
         .forEach(split -> splits.add(split.as(new Change(start.step(), true, addsFiles))));
     packer
         .pack(added, otherDeletes)
-        .forEach(split -> splits.add(split.as(new Change(start.step(), false, true))));
+        .forEach(split -> splits.add(split.as(new Change(start.step(), false, removesRows))));
     return splits;
   }
 

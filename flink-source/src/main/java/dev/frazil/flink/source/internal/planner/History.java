@@ -4,8 +4,10 @@ import dev.frazil.flink.source.internal.planner.Progress.Phase;
 import dev.frazil.flink.source.internal.scan.SnapshotChoice;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -120,10 +122,17 @@ final class History {
     Snapshot snapshot = table.snapshot(snapshotId);
     if (snapshot == null) {
       throw new HistoryException(
-          "Cannot go on reading table %s: snapshot %d has expired.%s"
-              .formatted(table.name(), snapshotId, WAY_ON));
+          "Cannot go on reading table %s: snapshot %d has expired, and the oldest one left is %s.%s"
+              .formatted(table.name(), snapshotId, oldest(), WAY_ON));
     }
     return snapshot;
+  }
+
+  private String oldest() {
+    return StreamSupport.stream(table.snapshots().spliterator(), false)
+        .min(Comparator.comparingLong(Snapshot::timestampMillis))
+        .map(snapshot -> String.valueOf(snapshot.snapshotId()))
+        .orElse("none");
   }
 
   /** Returns what a snapshot's changes are relative to, which is nothing for a table's first. */

@@ -37,6 +37,7 @@ public final class Planner implements Closeable {
   private final Deque<Snapshot> upcoming = new ArrayDeque<>();
   private Progress progress;
   private boolean hasLooked;
+  private boolean hasFailed;
   private @Nullable OpenTable open;
   private @Nullable SnapshotPages files;
 
@@ -76,10 +77,13 @@ public final class Planner implements Closeable {
     try {
       Page page = plan();
       progress = page.progress();
+      hasFailed = false;
       return page;
     } catch (RuntimeException e) {
       closeFiles();
       upcoming.clear();
+      // If a snapshot of the backlog has expired meanwhile, only fresh metadata can say so.
+      hasFailed = true;
       throw e;
     }
   }
@@ -87,7 +91,8 @@ public final class Planner implements Closeable {
   private Page plan() {
     if (open == null) {
       open = spec.table().open();
-    } else if (!progress.isInSnapshot() && upcoming.isEmpty() && spec.isStreaming()) {
+    } else if (hasFailed
+        || (!progress.isInSnapshot() && upcoming.isEmpty() && spec.isStreaming())) {
       open.table().refresh();
     }
     History history = new History(open.table());

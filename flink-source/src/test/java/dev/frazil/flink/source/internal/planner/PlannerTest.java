@@ -8,6 +8,7 @@ import dev.frazil.flink.StartingStrategy;
 import dev.frazil.flink.source.FrazilSource;
 import dev.frazil.flink.source.Warehouse;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
+import dev.frazil.flink.source.internal.split.Change;
 import dev.frazil.flink.source.internal.split.ScanSplit;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -212,6 +213,86 @@ class PlannerTest {
     assertThat(
             lookOnce(warehouse.source("t").asOfTimestamp(table.snapshot(third).timestampMillis())))
         .isEqualTo("abc");
+  }
+
+  @Test
+  void tagsStandForSnapshotsAndAnIdWinsOverATagOverABranch() {
+    long first = append("a");
+    long second = append("b");
+    long third = append("c");
+    append("d");
+    table
+        .manageSnapshots()
+        .createTag("one", first)
+        .createTag("two", second)
+        .createBranch("dev", third)
+        .commit();
+
+    assertThat(lookOnce(warehouse.source("t").startTag("one").endTag("two"))).isEqualTo("b");
+    assertThat(lookOnce(stream().startTag("two"))).isEqualTo("cd");
+    assertThat(lookOnce(warehouse.source("t").branch("dev").tag("two"))).isEqualTo("ab");
+    assertThat(lookOnce(warehouse.source("t").branch("dev").tag("two").useSnapshotId(first)))
+        .isEqualTo("a");
+  }
+
+  @Test
+  void theOpenCostAndTheLookbackDecideWhatSharesASplit() {
+    AppendFiles append = table.newFastAppend();
+    for (int bytes : new int[] {600, 700, 400, 300}) {
+      append.appendFile(describe("f" + bytes).withFileSizeInBytes(bytes).build());
+    }
+    append.commit();
+    FrazilSource.Builder source = warehouse.source("t").splitSize(1000).splitOpenFileCost(0);
+
+    assertThat(Planner.countSplits(Warehouse.spec(source), 9)).isEqualTo(2);
+    assertThat(Planner.countSplits(Warehouse.spec(source.splitLookback(1)), 9)).isEqualTo(3);
+    assertThat(Planner.countSplits(Warehouse.spec(source.splitOpenFileCost(501)), 9)).isEqualTo(4);
+  }
+
+  @Test
+  void aChangelogHoldsNoRowsBackThatNothingCanCancel() {
+    long first = append("a", "b");
+    table.newReplacePartitions().addFile(describe("c").build()).commit();
+    table.newDelete().deleteFile("c").commit();
+    table.newReplacePartitions().addFile(describe("d").build()).commit();
+
+    List<Change> changes = new ArrayList<>();
+    try (Planner planner =
+        new Planner(
+            Warehouse.streamSpec(stream().changelog().startSnapshotId(first)),
+            Progress.UNSTARTED,
+            1)) {
+      Page page;
+      do {
+        page = planner.nextPage();
+        page.splits().forEach(split -> changes.add(split.change()));
+      } while (!page.caughtUp());
+    }
+
+    assertThat(changes.stream().distinct())
+        .containsExactly(
+            new Change(1, true, true),
+            new Change(1, false, true),
+            new Change(2, true, false),
+            new Change(3, false, false));
+  }
+
+  @Test
+  void aSnapshotThatExpiresWhileItWaitsInTheBacklogIsNamed() {
+    long first = append("a");
+    long lost = append("b");
+    long oldest = append("c");
+
+    try (Planner planner = planner(stream().startSnapshotId(first))) {
+      planner.nextPage();
+      assertThat(planner.nextPage().progress().snapshotId()).isEqualTo(lost);
+      table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+
+      assertThatThrownBy(planner::nextPage).isNotInstanceOf(HistoryException.class);
+      assertThatThrownBy(planner::nextPage)
+          .hasMessageContainingAll(
+              "snapshot " + lost + " has expired", "oldest one left is " + oldest, "To go on");
+    }
   }
 
   @Test
