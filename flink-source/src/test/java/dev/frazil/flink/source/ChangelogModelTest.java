@@ -18,6 +18,7 @@ import java.util.function.Predicate;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -49,13 +50,14 @@ class ChangelogModelTest {
 
   @ParameterizedTest
   @CsvSource({
-    "1, 2, true, false, false",
-    "2, 3, true, true, true",
-    "3, 2, false, true, false",
-    "4, 3, false, false, true"
+    "1, 2, true, false, false, rocksdb",
+    "2, 3, true, true, true, hashmap",
+    "3, 2, false, true, false, hashmap",
+    "4, 3, false, false, true, rocksdb"
   })
   void everyKeyGetsItsNetChangesInCommitOrderAcrossFailuresAndRescales(
-      long seed, int format, boolean keyed, boolean filtered, boolean unaligned) throws Exception {
+      long seed, int format, boolean keyed, boolean filtered, boolean unaligned, String backend)
+      throws Exception {
     Random random = new Random(seed + Long.getLong("seed", 0));
     Table table =
         warehouse.create(
@@ -83,7 +85,9 @@ class ChangelogModelTest {
 
     ChangeRecorder.reset();
     Configuration settings =
-        Jobs.restarting().set(CheckpointingOptions.ENABLE_UNALIGNED, unaligned);
+        Jobs.restarting()
+            .set(CheckpointingOptions.ENABLE_UNALIGNED, unaligned)
+            .set(StateBackendOptions.STATE_BACKEND, backend);
     for (int round = 0; round < ROUNDS; round++) {
       StreamExecutionEnvironment env =
           Jobs.environment(settings)

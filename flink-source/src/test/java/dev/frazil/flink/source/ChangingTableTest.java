@@ -7,12 +7,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.frazil.flink.StartingStrategy;
+import dev.frazil.testing.data.RandomRecords;
+import dev.frazil.testing.data.RandomSchemas;
 import dev.frazil.testing.data.Reference;
+import dev.frazil.testing.storage.Operation;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.BasicTypeInfo;
@@ -38,6 +45,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Streams of a table that holds (1, a), when something other than an append happens to it. */
 @Timeout(120)
@@ -150,13 +159,87 @@ class ChangingTableTest {
     assertThat(count(job, "assignedSplits")).isEqualTo(2);
     assertThat(count(job, "finishedBytes")).isPositive().isEqualTo(count(job, "assignedBytes"));
     assertThat(count(job, "splitReaderFetchCalls")).isGreaterThanOrEqualTo(2);
-    for (String gauge :
-        List.of("unassignedSplits", "pendingRecords", "elapsedSecondsSinceLastSplitDiscovery")) {
-      assertThat(METRICS.findMetric(job.getJobID(), "enumerator." + gauge))
-          .get()
-          .isInstanceOf(Gauge.class);
+    job.cancel().get();
+  }
+
+  @Test
+  void gaugesShowWhatWaitsForReadersAndForTheEndOfASnapshot() throws Exception {
+    CountDownLatch answer = new CountDownLatch(1);
+    long start = table.currentSnapshot().snapshotId();
+    overwrite(row(1, "b"));
+    warehouse.probe().on(Operation.READ, file.location()).holdUntil(answer);
+    append(table, 2, 8);
+
+    JobClient job = record(stream().changelog().startSnapshotId(start), null);
+    try {
+      Jobs.await(job, () -> gauge(job, "heldRows") == 1 && gauge(job, "pendingRecords") == 7);
+      assertThat(gauge(job, "enumerator.unassignedSplits")).isEqualTo(1);
+      Jobs.await(job, () -> gauge(job, "elapsedSecondsSinceLastSplitDiscovery") > 0);
+      assertThat(ChangeRecorder.committed()).isEmpty();
+    } finally {
+      answer.countDown();
+    }
+    awaitChanges(job, 9);
+
+    for (String name : List.of("heldRows", "pendingRecords", "unassignedSplits")) {
+      assertThat(gauge(job, name)).as(name).isZero();
     }
     job.cancel().get();
+  }
+
+  private static long gauge(JobClient job, String name) {
+    return METRICS.findMetrics(job.getJobID(), "\\." + name + "$").values().stream()
+        .mapToLong(metric -> (Long) ((Gauge<?>) metric).getValue())
+        .sum();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4})
+  void rowsOfAnyTypeThatARewriteCarriesOverAreNoChanges(int seed) throws Exception {
+    Schema schema = seed == 0 ? RandomSchemas.everyPrimitive(3) : RandomSchemas.nested(seed, 3);
+    table =
+        warehouse.create(
+            "types", schema, PartitionSpec.unpartitioned(), Map.of("format-version", "3"));
+    Types.StructType type = table.schema().asStruct();
+    List<Record> rows = RandomRecords.generate(table.schema(), 200, seed);
+    file = Reference.append(table, rows.subList(0, 199)).get(0);
+    long start = table.currentSnapshot().snapshotId();
+    List<Record> next = new ArrayList<>(rows.subList(1, 200));
+    Collections.shuffle(next, new Random(seed));
+    overwrite(next.toArray(Record[]::new));
+    table.newDelete().deleteFile(file).commit();
+    FrazilSource.Builder source = warehouse.source("types").changelog().startSnapshotId(start);
+
+    List<String> changes =
+        source
+            .buildStream(Jobs.environment().setParallelism(1))
+            .map(row -> row.getRowKind().shortString() + FlinkForm.ofFlink(type, row))
+            .returns(String.class)
+            .executeAndCollect(2 + 199);
+
+    assertThat(changes.subList(0, 2))
+        .containsExactlyInAnyOrder(
+            "-D" + FlinkForm.ofGeneric(type, rows.get(0)),
+            "+I" + FlinkForm.ofGeneric(type, rows.get(199)));
+    assertThat(changes.subList(2, changes.size()))
+        .containsExactlyInAnyOrderElementsOf(
+            next.stream().map(row -> "-D" + FlinkForm.ofGeneric(type, row)).toList());
+  }
+
+  @Test
+  void aChangelogOfNoColumnsCountsRows() throws Exception {
+    overwrite(row(7, "b"), row(8, "c"));
+    table.newDelete().deleteFile(file).commit();
+
+    assertThat(
+            stream()
+                .changelog()
+                .select()
+                .streamingStartingStrategy(StartingStrategy.INCREMENTAL_FROM_EARLIEST_SNAPSHOT)
+                .buildStream(Jobs.environment(), RowConverter.toRow())
+                .executeAndCollect(4))
+        .map(Row::toString)
+        .containsExactly("+I[]", "+I[]", "-D[]", "-D[]");
   }
 
   private static long count(JobClient job, String name) {

@@ -12,6 +12,7 @@ import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple3;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -67,14 +68,7 @@ final class NettingOperator<T> extends AbstractStreamOperator<T>
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    balances =
-        context
-            .getKeyedStateStore()
-            .getMapState(
-                new MapStateDescriptor<>(
-                    "balances-v1",
-                    Types.ROW(Types.LONG, Types.PRIMITIVE_ARRAY(Types.BYTE)),
-                    Types.LONG));
+    balances = context.getKeyedStateStore().getMapState(balancesDescriptor());
     steps =
         context
             .getOperatorStateStore()
@@ -104,8 +98,27 @@ final class NettingOperator<T> extends AbstractStreamOperator<T>
     rows = new BinaryRows(layout);
     net = new NetChanges(rows);
     boolean isOnHeap = getKeyedStateBackend() instanceof HeapKeyedStateBackend;
-    memory =
-        new HeldMemory(table, isOnHeap ? Runtime.getRuntime().maxMemory() / 2 : Long.MAX_VALUE);
+    memory = new HeldMemory(table, isOnHeap ? Runtime.getRuntime().maxMemory() / 2 : null);
+    getKeyedStateBackend()
+        .applyToAllKeys(
+            VoidNamespace.INSTANCE,
+            VoidNamespaceSerializer.INSTANCE,
+            balancesDescriptor(),
+            (bucket, restored) -> restored.keys().forEach(entry -> memory.take(rowOf(entry))));
+    getMetricGroup().<Long, Gauge<Long>>gauge("heldRows", this::heldRows);
+  }
+
+  long heldRows() {
+    return memory.rows();
+  }
+
+  private static MapStateDescriptor<Row, Long> balancesDescriptor() {
+    return new MapStateDescriptor<>(
+        "balances-v1", Types.ROW(Types.LONG, Types.PRIMITIVE_ARRAY(Types.BYTE)), Types.LONG);
+  }
+
+  private static byte[] rowOf(Row entry) {
+    return Objects.requireNonNull(entry.getFieldAs(1));
   }
 
   @Override
@@ -158,7 +171,7 @@ final class NettingOperator<T> extends AbstractStreamOperator<T>
     for (Iterator<Map.Entry<Row, Long>> held = balances.iterator(); held.hasNext(); ) {
       Map.Entry<Row, Long> entry = held.next();
       if (entry.getKey().<Long>getFieldAs(0) == stepEnd.getTimestamp()) {
-        byte[] row = Objects.requireNonNull(entry.getKey().getFieldAs(1));
+        byte[] row = rowOf(entry.getKey());
         net.add(row, entry.getValue());
         memory.release(row);
         held.remove();

@@ -42,6 +42,10 @@ class NettingOperatorTest {
           0);
     }
 
+    long heldRows() {
+      return ((NettingOperator<?>) getOperator()).heldRows();
+    }
+
     List<String> emitted() {
       List<String> changes =
           extractOutputValues().stream()
@@ -85,7 +89,7 @@ class NettingOperatorTest {
 
   @Test
   void tooManyHeldRowsNameTheRemedy() {
-    try (HeldMemory memory = new HeldMemory("lake.db.t", 1000)) {
+    try (HeldMemory memory = new HeldMemory("lake.db.t", 1000L)) {
       memory.take(new byte[600]);
       memory.release(new byte[600]);
       memory.take(new byte[600]);
@@ -104,10 +108,12 @@ class NettingOperatorTest {
     try (Subtask subtask = new Subtask(BY_ID)) {
       subtask.initializeState(state);
       subtask.open();
+      assertThat(subtask.heldRows()).isEqualTo(3);
       subtask.send(5, false, true, 1, "a");
       subtask.send(5, false, true, 2, "x");
       subtask.processWatermark(5);
       assertThat(subtask.emitted()).containsExactlyInAnyOrder("-U2b", "+U2x", "-D3c");
+      assertThat(subtask.heldRows()).isZero();
     }
     try (Subtask subtask =
         new Subtask(new ChangeLayout(Warehouse.SCHEMA.select("id"), 1, List.of(1)))) {
