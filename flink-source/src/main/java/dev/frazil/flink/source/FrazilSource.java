@@ -330,13 +330,20 @@ public final class FrazilSource {
       SnapshotChoice snapshots = SnapshotChoice.of(options);
       String engine = options.get(ReadOptions.ENGINE);
       EngineChoice.of(ScanEngine.class, engine);
-      return new ScanSpec(
-          access.pinnedTo(table),
-          snapshots,
-          RowChoice.of(table, snapshots.schema(table), projection, filter, options),
-          PlanSettings.of(options, FileOrder.of(snapshots.schema(table), options, splitComparator)),
-          engine,
-          (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
+      ScanSpec spec =
+          new ScanSpec(
+              access.pinnedTo(table),
+              snapshots,
+              RowChoice.of(table, snapshots.schema(table), projection, filter, options),
+              PlanSettings.of(
+                  options, FileOrder.of(snapshots.schema(table), options, splitComparator)),
+              engine,
+              (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
+      if (keyColumns != null && !spec.isChangelog()) {
+        throw new IllegalStateException(
+            "Only a changelog has key columns. Call changelog, or leave keyColumns out.");
+      }
+      return spec;
     }
   }
 }

@@ -10,11 +10,18 @@ import dev.frazil.testing.data.RandomRecords;
 import dev.frazil.testing.data.RandomSchemas;
 import dev.frazil.testing.data.Reference;
 import dev.frazil.testing.storage.StorageCall;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
@@ -25,6 +32,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -34,6 +42,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -133,6 +142,33 @@ class BoundedReadTest {
     assertThat(rows)
         .map(row -> row.getString(0) + " " + row.getLong(1))
         .containsExactlyInAnyOrder("name-1 1", "name-2 2");
+    assertThatThrownBy(warehouse.source("t").select("NAME").caseSensitive(true)::build)
+        .hasMessageContaining("no column 'NAME'");
+  }
+
+  @Test
+  void aNameMappingGivesIdsToAFileWithoutThem(@TempDir Path folder) throws Exception {
+    org.apache.avro.Schema plain =
+        SchemaBuilder.record("r").fields().requiredLong("key").endRecord();
+    File file = folder.resolve("plain.avro").toFile();
+    try (DataFileWriter<GenericData.Record> writer =
+        new DataFileWriter<>(new GenericDatumWriter<>(plain))) {
+      writer.create(plain, file).append(new GenericRecordBuilder(plain).set("key", 7L).build());
+    }
+    Table table = warehouse.create("t");
+    Reference.commit(
+        table,
+        List.of(
+            DataFiles.builder(table.spec())
+                .withPath(file.toString())
+                .withFileSizeInBytes(file.length())
+                .withRecordCount(1)
+                .build()));
+
+    assertThat(
+            Jobs.readIds(
+                warehouse.source("t").nameMapping("[{\"field-id\": 1, \"names\": [\"key\"]}]")))
+        .containsExactly(7L);
   }
 
   @Test

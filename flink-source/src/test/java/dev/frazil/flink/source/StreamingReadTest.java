@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.frazil.flink.StartingStrategy;
 import dev.frazil.testing.storage.Operation;
+import dev.frazil.testing.storage.StorageRule;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -123,6 +124,18 @@ class StreamingReadTest {
       assertThatThrownBy(read::next)
           .hasStackTraceContaining("Cannot plan the read of table lake.db.t");
     }
+  }
+
+  @Test
+  void anyNumberOfFailedLooksCanBeAllowed() throws Exception {
+    append(warehouse.create("t"), 1, 10);
+    StorageRule outage = warehouse.probe().on(Operation.OPEN, ".avro").times(8).fail();
+
+    try (CloseableIterator<Long> read =
+        start(follow("t").set("frazil.io.retries", "0").maxAllowedPlanningFailures(-1))) {
+      assertThat(Jobs.take(read, 10)).isEqualTo(ids(1, 10));
+    }
+    assertThat(outage.hits()).isGreaterThanOrEqualTo(8);
   }
 
   @Test

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
@@ -114,6 +115,29 @@ class WatermarkTest {
           .hasStackTraceContaining("Cannot take watermarks from column " + column)
           .hasStackTraceContaining("has no lower bound");
     }
+  }
+
+  @Test
+  void watermarkAlignmentNeitherStallsTheReadersNorMakesRowsLate() throws Exception {
+    Stream.of(3, 4, 5).forEach(this::append);
+    WatermarkStrategy<RowData> aligned =
+        WatermarkStrategy.<RowData>noWatermarks()
+            .withTimestampAssigner((row, none) -> 1000 * row.getLong(0))
+            .withWatermarkAlignment("files", Duration.ofSeconds(1), Duration.ofMillis(10));
+    FrazilSource.Builder source =
+        warehouse
+            .source("t")
+            .streaming(true)
+            .streamingStartingStrategy(StartingStrategy.TABLE_SCAN_THEN_INCREMENTAL)
+            .watermarkColumn("ts");
+
+    assertThat(
+            Jobs.environment()
+                .fromSource(source.build(), aligned, "t")
+                .process(new Arrival())
+                .executeAndCollect(600))
+        .hasSize(600)
+        .allMatch(row -> row.f1 == row.f0 - 1);
   }
 
   private static final class LatestFirst implements Comparator<DataFile>, Serializable {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobStatus;
@@ -106,12 +107,12 @@ class StreamingQueryTest extends SqlTestBase {
   }
 
   @Test
-  void aCountReadsNoColumnOfATableWithoutAKey() throws Exception {
+  void aCountFollowsATableWithoutAKey() throws Exception {
     table.updateSchema().setIdentifierFields().commit();
     List<String> result = new ArrayList<>();
     try (CloseableIterator<Row> changes = stream("SELECT COUNT(*) FROM t %s")) {
       converge(changes, result, "[3]");
-      copyOnWrite(row(8, "asia", 1), row(9, "asia", 1));
+      copyOnWrite(row(1, "asia", 1), row(3, "europe", 30));
       assertThat(take(changes, 2)).containsExactly("-U[3]", "+U[2]");
     }
   }
@@ -143,6 +144,22 @@ class StreamingQueryTest extends SqlTestBase {
         .contains("changelogMode=[I]");
     assertRefused("SELECT id FROM t /*+ OPTIONS('streaming'='true', 'limit'='5') */")
         .contains("Option limit would cut a changelog off");
+  }
+
+  @Test
+  void scanParallelismLeavesAChangelogsOrderToTheJobsOwnParallelism() {
+    set("connector.iceberg.streaming", true);
+
+    String plan =
+        session.explainSql(
+            "SELECT id FROM t /*+ OPTIONS('frazil.scan.changes'='changelog', 'scan.parallelism'='3') */",
+            ExplainDetail.JSON_EXECUTION_PLAN);
+
+    assertThat(Pattern.compile("\"parallelism\" : (\\d+)").matcher(plan).results())
+        .map(operator -> operator.group(1))
+        .startsWith("3", "2")
+        .containsOnlyOnce("3")
+        .containsOnly("3", "2");
   }
 
   @Test

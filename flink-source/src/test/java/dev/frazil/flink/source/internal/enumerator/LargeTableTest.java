@@ -2,6 +2,7 @@ package dev.frazil.flink.source.internal.enumerator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.frazil.flink.StartingStrategy;
 import dev.frazil.flink.source.Warehouse;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
 import dev.frazil.flink.source.internal.split.ScanSplit;
@@ -33,6 +34,8 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Enumerates wide tables whose files exist in metadata only. */
 @Timeout(240)
@@ -186,6 +189,37 @@ class LargeTableTest {
         .filteredOn(task -> task.file().location().equals(location(7)))
         .flatMap(SplitTask::deletes)
         .hasSize(2_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fail", "changelog"})
+  void aStreamPlansItsBacklogOnlyAsFastAsItIsRead(String changes) throws Exception {
+    int files = 4_800;
+    create(files);
+    ScanSpec spec =
+        Warehouse.streamSpec(
+            warehouse
+                .source("t")
+                .streaming(true)
+                .streamingStartingStrategy(StartingStrategy.INCREMENTAL_FROM_EARLIEST_SNAPSHOT)
+                .set("frazil.scan.changes", changes));
+    List<ScanSplit> assigned = new ArrayList<>();
+
+    try (Coordinator stream = new Coordinator(spec, null, assigned)) {
+      stream.runUntil(() -> !stream.enumerator.isPlanning());
+      assertThat(files(stream.enumerator.snapshotState(1).unassigned())).isBetween(1_000, 2_000);
+
+      stream.ask();
+      stream.ask();
+      stream.runUntil(() -> files(assigned) >= files);
+    }
+
+    assertEachFileOnce(assigned, files);
+    assertThat(assigned.stream().map(split -> split.changeOrInserts().step()).toList()).isSorted();
+  }
+
+  private static int files(List<ScanSplit> splits) {
+    return splits.stream().mapToInt(split -> split.tasks().size()).sum();
   }
 
   @Test
