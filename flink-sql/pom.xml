@@ -68,15 +68,37 @@
       <version>2.12.20</version>
       <scope>test</scope>
     </dependency>
+    <!-- The other side of the comparison scripts. It runs only in a JVM of its own. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-flink-runtime-2.1</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The read of many equality deletes must fit in this heap. -->
           <argLine>${test.jvm.args} -Xmx512m</argLine>
+          <classpathDependencyExcludes>org.apache.iceberg:iceberg-flink-runtime-2.1</classpathDependencyExcludes>
+          <systemPropertyVariables>
+            <iceberg.connector.jar>${org.apache.iceberg:iceberg-flink-runtime-2.1:jar}</iceberg.connector.jar>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
