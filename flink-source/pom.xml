@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.frazil</groupId>
+      <artifactId>frazil-engine-iceberg</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.frazil</groupId>
       <artifactId>frazil-test-support</artifactId>
       <scope>test</scope>
     </dependency>

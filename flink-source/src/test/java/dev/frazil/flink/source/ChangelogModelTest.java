@@ -50,13 +50,19 @@ class ChangelogModelTest {
 
   @ParameterizedTest
   @CsvSource({
-    "1, 2, true, false, false, rocksdb",
-    "2, 3, true, true, true, hashmap",
-    "3, 2, false, true, false, hashmap",
-    "4, 3, false, false, true, rocksdb"
+    "1, 2, true, false, false, rocksdb, parquet",
+    "2, 3, true, true, true, hashmap, parquet",
+    "3, 2, false, true, false, hashmap, avro",
+    "4, 3, false, false, true, rocksdb, orc"
   })
   void everyKeyGetsItsNetChangesInCommitOrderAcrossFailuresAndRescales(
-      long seed, int format, boolean keyed, boolean filtered, boolean unaligned, String backend)
+      long seed,
+      int format,
+      boolean keyed,
+      boolean filtered,
+      boolean unaligned,
+      String backend,
+      String files)
       throws Exception {
     Random random = new Random(seed + Long.getLong("seed", 0));
     Table table =
@@ -64,7 +70,7 @@ class ChangelogModelTest {
             "t",
             new Schema(RandomCommits.COLUMNS, keyed ? Set.of(1) : Set.of()),
             PartitionSpec.unpartitioned(),
-            Map.of("format-version", String.valueOf(format)));
+            Map.of("format-version", String.valueOf(format), "write.format.default", files));
     isKeyed = keyed;
     filter = row -> !filtered || !"asia".equals(row.region());
     RandomCommits commits = new RandomCommits(table, random);
@@ -76,6 +82,8 @@ class ChangelogModelTest {
         warehouse
             .source("t")
             .changelog()
+            // The table gains columns, and a savepoint within a snapshot restores only to the same.
+            .project(table.schema())
             .set("monitor-interval", "20ms")
             .splitSize(1)
             .set("table.exec.iceberg.fetch-batch-record-count", "4");
@@ -111,7 +119,8 @@ class ChangelogModelTest {
         commits.commit(kind);
         expect(before, commits.rows());
       }
-      Jobs.await(job, ChangeRecorder::hasFailed);
+      // A round may have fewer changes than the failure waits for.
+      Jobs.await(job, () -> ChangeRecorder.hasFailed() || hasAllChanges());
       if (round < ROUNDS - 1) {
         settings.set(StateRecoveryOptions.SAVEPOINT_PATH, Jobs.stop(job, savepoints));
       } else {
@@ -125,10 +134,14 @@ class ChangelogModelTest {
     }
   }
 
+  private boolean hasAllChanges() {
+    return ChangeRecorder.committed().size()
+        >= expected.values().stream().mapToInt(List::size).sum();
+  }
+
   private void assertAllChangesCome(JobClient job) throws Exception {
     try {
-      int count = expected.values().stream().mapToInt(List::size).sum();
-      Jobs.await(job, () -> ChangeRecorder.committed().size() >= count);
+      Jobs.await(job, this::hasAllChanges);
     } catch (ConditionTimeoutException e) {
       assertThat(seen()).as("what came in time").containsExactlyInAnyOrderEntriesOf(expected);
     }
