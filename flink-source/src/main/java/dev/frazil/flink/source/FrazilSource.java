@@ -338,7 +338,8 @@ public final class FrazilSource {
               PlanSettings.of(
                   options, FileOrder.of(snapshots.schema(table), options, splitComparator)),
               engine,
-              (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS));
+              (int) options.bounded(ReadOptions.BATCH_ROWS, 1, MAX_BATCH_ROWS),
+              false);
       if (keyColumns != null && !spec.isChangelog()) {
         throw new IllegalStateException(
             "Only a changelog has key columns. Call changelog, or leave keyColumns out.");

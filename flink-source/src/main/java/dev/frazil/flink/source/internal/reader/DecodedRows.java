@@ -2,6 +2,7 @@ package dev.frazil.flink.source.internal.reader;
 
 import dev.frazil.engine.batch.Batch;
 import dev.frazil.flink.internal.rows.BatchRow;
+import dev.frazil.flink.internal.rows.BinaryRows;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.SourceOutput;
@@ -16,14 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class DecodedRows implements RecordsWithSplitIds<DecodedRows> {
   private final Batch batch;
   private final BatchRow row;
+  private final @Nullable BinaryRows binary;
   private final Consumer<DecodedRows> pool;
   private @Nullable String splitId;
   private int taskIndex;
   private int emitted;
 
-  DecodedRows(Batch batch, int columnCount, Consumer<DecodedRows> pool) {
+  DecodedRows(Batch batch, int columnCount, boolean binaryRows, Consumer<DecodedRows> pool) {
     this.batch = batch;
     this.row = BatchRow.over(batch, columnCount);
+    this.binary = binaryRows ? new BinaryRows(batch, columnCount) : null;
     this.pool = pool;
   }
 
@@ -37,6 +40,9 @@ final class DecodedRows implements RecordsWithSplitIds<DecodedRows> {
     taskIndex = task;
     emitted = 0;
     row.refresh();
+    if (binary != null) {
+      binary.refresh();
+    }
     return this;
   }
 
@@ -46,7 +52,7 @@ final class DecodedRows implements RecordsWithSplitIds<DecodedRows> {
     int start = emitted;
     int end = Math.min(batch.selectedCount(), start + maxRows);
     for (int i = start; i < end; i++) {
-      output.collect(row.moveTo(selection[i]));
+      output.collect(binary == null ? row.moveTo(selection[i]) : binary.selected(i));
     }
     emitted = end;
     progress.emitted(taskIndex, batch.position(selection[end - 1]));

@@ -3,6 +3,7 @@ package dev.frazil.flink.source.internal.reader;
 import dev.frazil.engine.batch.Batch;
 import dev.frazil.engine.internal.scan.ScanRequest;
 import dev.frazil.engine.internal.scan.TableScanner;
+import dev.frazil.flink.internal.rows.BinaryRows;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.source.internal.scan.RowChoice;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
@@ -42,6 +43,7 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
   private final TableScanner scanner;
   private final ScanRequest request;
   private final boolean isChangelog;
+  private final boolean binaryRows;
   private final ReaderMetrics metrics;
 
   /** For the queued tasks of which only some rows count, their positions. */
@@ -61,6 +63,7 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
     this.scope = IoScope.open(open.table().io());
     String mapping = rows.nameMappingJson();
     this.isChangelog = spec.isChangelog();
+    this.binaryRows = spec.binaryRows() && BinaryRows.supports(rows.projection().columns());
     this.request =
         new ScanRequest(
             open.table(),
@@ -173,7 +176,8 @@ final class SplitDecoder implements SplitReader<DecodedRows, ScanSplit> {
     DecodedRows decoded = freeBatches.poll();
     if (decoded == null) {
       decoded =
-          new DecodedRows(scanner.newBatch(), rows.projection().columns().size(), freeBatches::add);
+          new DecodedRows(
+              scanner.newBatch(), rows.projection().columns().size(), binaryRows, freeBatches::add);
     }
     for (; taskIndex < split.tasks().size(); taskIndex++) {
       if (next(split.tasks().get(taskIndex), decoded.batch())) {

@@ -101,6 +101,12 @@ record OutputColumns(
         .allMatch(position -> conversion(position).equals(DeclaredValues.NONE));
   }
 
+  /** Returns whether each column is declared with exactly the type of its field. */
+  boolean hasStoredTypes() {
+    return Arrays.asList(types())
+        .equals(all().stream().map(field -> FlinkTypes.toFlink(field).copy(true)).toList());
+  }
+
   /** Returns the type of each of {@link #all} in the rows that Flink gets. */
   LogicalType[] types() {
     return Stream.concat(declared.stream(), metadata.stream().map(FlinkTypes::toFlink))

@@ -3,9 +3,12 @@ package dev.frazil.flink.sql.internal.source;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.source.FrazilSource;
 import dev.frazil.flink.source.internal.ScanSource;
+import dev.frazil.flink.source.internal.scan.ScanSpec;
 import dev.frazil.flink.sql.internal.table.PlannedTable;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -62,8 +65,20 @@ record TableScanProvider(
     if (watermarkColumn != null) {
       builder.watermarkColumn(watermarkColumn);
     }
-    ScanSource scan = (ScanSource) builder.limit(limit).build();
-    return new ScanSource(scan.spec(), joinKeys).addTo(env, source.options());
+    ScanSpec spec = ((ScanSource) builder.limit(limit).build()).spec();
+    // Flink copies a binary row as one array, and a view field by field. But a binary row's layout
+    // depends on each column's precision, so it can be read only by the types that it was made for.
+    boolean binaryRows = copiesRows(env) && columns.hasStoredTypes();
+    return new ScanSource(binaryRows ? spec.withBinaryRows() : spec, joinKeys)
+        .addTo(env, source.options());
+  }
+
+  /**
+   * In batch mode the planner turns object reuse on, but only after it has asked for the source.
+   */
+  private static boolean copiesRows(StreamExecutionEnvironment env) {
+    return !env.getConfig().isObjectReuseEnabled()
+        && env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
   }
 
   /** Leaves a LIMIT to Flink, since later rows take the place of deleted ones. */
