@@ -2,6 +2,7 @@ package dev.frazil.io;
 
 import dev.frazil.io.internal.read.ReadScheduler;
 import dev.frazil.io.internal.request.Requests;
+import dev.frazil.io.internal.request.Upload;
 import dev.frazil.io.internal.routing.RoutedFileIO;
 import dev.frazil.io.internal.runtime.Counters;
 import dev.frazil.io.internal.write.WriteScheduler;
@@ -45,7 +46,15 @@ public final class IoScope implements AutoCloseable {
 
   /** Starts a new file, at no request. The write fails if the file exists. */
   public FileWrite openWrite(String location) {
-    return writes.open(location);
+    return writes.open(location, Upload.Mode.NEW);
+  }
+
+  /**
+   * Starts a new file whose name holds a random id. On S3 and GCS this spares the request that
+   * looks for an existing file, so one of the same name would be replaced.
+   */
+  public FileWrite openUniqueWrite(String location) {
+    return writes.open(location, Upload.Mode.UNIQUE);
   }
 
   public IoStats stats() {

@@ -105,6 +105,19 @@ class S3FaultsTest {
     }
   }
 
+  @Test
+  void smallFileOfAUniqueNameCostsOneRequestAndIsRemovedByAnAbort() throws IOException {
+    byte[] small = randomBytes(20_000);
+    try (IoScope scope = newScope()) {
+      FileWrite file = scope.openUniqueWrite(location);
+      writeAll(file, small, 4000).join();
+      assertThat(proxy.requests()).singleElement().matches(put -> put.is("PUT", "file.bin"));
+      assertThat(load(direct.newInputFile(location))).isEqualTo(small);
+      file.abort();
+    }
+    assertNothingStored();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void oneRequestInTwentyMayFail(boolean clientRetries) throws IOException {

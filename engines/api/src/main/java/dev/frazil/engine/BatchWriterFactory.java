@@ -8,6 +8,6 @@ import java.io.IOException;
  * writers are used by one thread at a time.
  */
 public interface BatchWriterFactory extends Closeable {
-  /** Starts a file. Many files may be open at once. */
+  /** Starts a file, whose name holds a random id. Many files may be open at once. */
   BatchWriter create(String location) throws IOException;
 }

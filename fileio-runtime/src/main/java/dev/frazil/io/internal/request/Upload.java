@@ -25,7 +25,7 @@ public final class Upload {
 
   private final Supplier<FileIO> io;
   private final String location;
-  private final boolean overwrite;
+  private final Mode mode;
   private final Requests requests;
   private final CopyBudget copyBudget;
   private final Cancellation cancellation = new Cancellation();
@@ -36,15 +36,21 @@ public final class Upload {
   private @Nullable PositionOutputStream stream;
   private long storedLength;
 
+  /** What is known of a file at the same location. */
+  public enum Mode {
+    /** There may be one, and then the upload fails. */
+    NEW,
+    /** There is none, since the name holds a random id. */
+    UNIQUE,
+    /** There may be one, which is replaced. */
+    OVERWRITE
+  }
+
   public Upload(
-      Supplier<FileIO> io,
-      String location,
-      boolean overwrite,
-      Requests requests,
-      CopyBudget copyBudget) {
+      Supplier<FileIO> io, String location, Mode mode, Requests requests, CopyBudget copyBudget) {
     this.io = io;
     this.location = location;
-    this.overwrite = overwrite;
+    this.mode = mode;
     this.requests = requests;
     this.copyBudget = copyBudget;
   }
@@ -86,7 +92,7 @@ public final class Upload {
    * is told that no such upload exists. An object appears whole or not at all, so its length tells.
    */
   private boolean arrivedAnyway() {
-    if (overwrite || !closeSent || !Locations.isWrittenAtomically(location)) {
+    if (mode == Mode.OVERWRITE || !closeSent || !Locations.isWrittenAtomically(location)) {
       return false;
     }
     try {
@@ -111,7 +117,7 @@ public final class Upload {
   public void discard() {
     dropCopies();
     abandonStream();
-    if (!created || overwrite) {
+    if (!created || mode == Mode.OVERWRITE) {
       return;
     }
     created = false;
@@ -147,7 +153,7 @@ public final class Upload {
     PositionOutputStream open = stream;
     if (open == null) {
       OutputFile file = io.get().newOutputFile(location);
-      open = overwrite || created ? file.createOrOverwrite() : file.create();
+      open = created || !looksFirst() ? file.createOrOverwrite() : file.create();
       stream = open;
       created = true;
       for (byte[] copy : copies) {
@@ -155,6 +161,11 @@ public final class Upload {
       }
     }
     return open;
+  }
+
+  /** On an object store the look is a request of its own, and doubles the time of a small file. */
+  private boolean looksFirst() {
+    return mode == Mode.NEW || (mode == Mode.UNIQUE && !Locations.isWrittenAtomically(location));
   }
 
   private void closeStream() throws IOException {

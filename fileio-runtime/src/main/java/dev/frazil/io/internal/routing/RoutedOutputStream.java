@@ -36,7 +36,8 @@ final class RoutedOutputStream extends PositionOutputStream {
     Requests requests = io.requests();
     // Nothing tells when a stream is dropped unclosed, so it can't draw on a shared budget.
     CopyBudget copies = CopyBudget.unshared(MOST_COPIED_BYTES);
-    Upload upload = new Upload(io::backend, location, overwrite, requests, copies);
+    Upload.Mode mode = overwrite ? Upload.Mode.OVERWRITE : Upload.Mode.NEW;
+    Upload upload = new Upload(io::backend, location, mode, requests, copies);
     IoAction open = upload::open;
     requests.routedUnchecked(open.asCall());
     return new RoutedOutputStream(location, requests, upload);

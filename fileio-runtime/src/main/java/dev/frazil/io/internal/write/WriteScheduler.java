@@ -43,12 +43,12 @@ public final class WriteScheduler {
     this.copyBudget = requests.router().copiesWithin(budget);
   }
 
-  public synchronized FileWrite open(String location) {
+  public synchronized FileWrite open(String location, Upload.Mode mode) {
     if (closed) {
       throw new IllegalStateException("Cannot write %s: the scope is closed.".formatted(location));
     }
     QueuedWrite file =
-        new QueuedWrite(this, location, new Upload(io, location, false, requests, copyBudget));
+        new QueuedWrite(this, location, new Upload(io, location, mode, requests, copyBudget));
     unfinished.add(file);
     return file;
   }

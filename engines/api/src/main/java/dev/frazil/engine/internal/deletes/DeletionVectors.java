@@ -57,7 +57,7 @@ final class DeletionVectors {
               .withContentOffset(vector.offset())
               .withContentSizeInBytes(vector.length())
               .withRecordCount(rows.positions().getLongCardinality());
-          FileWrite file = scope.openWrite(location);
+          FileWrite file = scope.openUniqueWrite(location);
           return CompletableFuture.allOf(file.write(ByteBuffer.wrap(bytes)), file.close())
               .thenApply(stored -> description.build());
         });

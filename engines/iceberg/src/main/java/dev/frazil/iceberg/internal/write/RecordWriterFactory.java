@@ -43,7 +43,7 @@ public final class RecordWriterFactory implements BatchWriterFactory {
 
   @Override
   public BatchWriter create(String location) throws IOException {
-    UploadingFile file = new UploadingFile(context.scope().openWrite(location));
+    UploadingFile file = new UploadingFile(context.scope().openUniqueWrite(location));
     try {
       EncryptedOutputFile encrypted = context.encryption().encrypt(file);
       DataWriter<Record> writer =

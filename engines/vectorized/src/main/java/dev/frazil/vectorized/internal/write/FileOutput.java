@@ -84,7 +84,7 @@ final class FileOutput {
 
   private FileWrite file() {
     if (file == null) {
-      file = scope.openWrite(location);
+      file = scope.openUniqueWrite(location);
     }
     return file;
   }
