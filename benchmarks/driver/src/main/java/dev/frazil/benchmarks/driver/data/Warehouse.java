@@ -4,6 +4,7 @@ import dev.frazil.benchmarks.checksum.Checksum;
 import dev.frazil.testing.catalog.SqliteCatalogs;
 import dev.frazil.testing.data.PlainFileIO;
 import dev.frazil.testing.data.Reference;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -122,7 +123,12 @@ public final class Warehouse implements AutoCloseable {
     if (table.currentSnapshot() == null) {
       System.err.println("Writing " + name + ", once...");
       // The filesystem connector and DuckDB would read what a broken run has left.
-      FileUtils.deleteDirectoryQuietly(BenchTable.dataFolder(table).toFile());
+      File data = BenchTable.dataFolder(table).toFile();
+      FileUtils.deleteDirectoryQuietly(data);
+      // Iceberg's writers fail if two of them make the folder at once.
+      if (!data.mkdirs()) {
+        throw new IllegalStateException("Cannot make the folder " + data);
+      }
       fill.accept(table);
     }
     Map<String, String> summary = table.currentSnapshot().summary();
@@ -159,7 +165,6 @@ public final class Warehouse implements AutoCloseable {
     Path existing = BenchTable.localPath(file.location());
     String location = to.locationProvider().newDataLocation(time + "-" + existing.getFileName());
     try {
-      Files.createDirectories(BenchTable.dataFolder(to));
       Files.createLink(BenchTable.localPath(location), existing);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
