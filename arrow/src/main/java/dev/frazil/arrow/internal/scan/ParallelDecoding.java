@@ -23,6 +23,7 @@ final class ParallelDecoding implements BatchSource, Closeable {
   private final Executor executor;
   private final BufferAllocator allocator;
   private final long limitBytes;
+  private final RecycledMemory memory;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
@@ -42,6 +43,7 @@ final class ParallelDecoding implements BatchSource, Closeable {
     this.executor = executor;
     this.allocator = allocator;
     this.limitBytes = limitBytes;
+    this.memory = new RecycledMemory(allocator, limitBytes);
     this.unfinished = decoders.size();
     decoders.forEach(decoder -> parked.add(new Worker(decoder)));
   }
@@ -79,6 +81,7 @@ final class ParallelDecoding implements BatchSource, Closeable {
       }
       ready.forEach(unread -> unread.batch().close());
       ready.clear();
+      memory.close();
     } finally {
       lock.unlock();
     }
@@ -142,7 +145,7 @@ final class ParallelDecoding implements BatchSource, Closeable {
         if (!reserveOrPark(charged)) {
           return;
         }
-        Ready batch = new Ready(decoder.staged().toArrow(allocator), charged);
+        Ready batch = new Ready(decoder.staged().toArrow(memory::buffer), charged);
         staged = false;
         update(() -> ready.add(batch));
       }

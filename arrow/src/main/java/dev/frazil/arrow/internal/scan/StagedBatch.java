@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
@@ -60,8 +61,8 @@ final class StagedBatch {
     return used == 0 ? 0 : allocator.getRoundingPolicy().getRoundedSize(used);
   }
 
-  ArrowRecordBatch toArrow(BufferAllocator allocator) {
-    try (ArrowBuf memory = allocator.buffer(used)) {
+  ArrowRecordBatch toArrow(LongFunction<ArrowBuf> allocate) {
+    try (ArrowBuf memory = allocate.apply(used)) {
       memory.setBytes(0, body, 0, used);
       List<ArrowBuf> slices =
           buffers.stream().map(span -> memory.slice(span.offset(), span.length())).toList();

@@ -115,7 +115,7 @@ public final class TableArrowReader extends ArrowReader {
     }
     if (decoders.size() == 1) {
       Decoder only = decoders.get(0);
-      return () -> only.advance() ? only.staged().toArrow(allocator) : null;
+      return () -> only.advance() ? only.staged().toArrow(allocator::buffer) : null;
     }
     ParallelDecoding parallel =
         new ParallelDecoding(decoders, lease.cpu(), allocator, plan.memoryLimitBytes());
