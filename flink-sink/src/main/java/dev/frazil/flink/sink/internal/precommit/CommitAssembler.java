@@ -53,6 +53,11 @@ public final class CommitAssembler implements Closeable {
     this.watermark = state.watermark();
   }
 
+  /** Loads the table, which the first checkpoint would otherwise wait for. */
+  public void open() {
+    handle.open();
+  }
+
   public void add(WrittenFiles written) {
     files.addAll(written.dataFiles());
     deleteFiles.addAll(written.deleteFiles());

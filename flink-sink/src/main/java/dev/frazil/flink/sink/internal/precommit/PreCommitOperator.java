@@ -87,6 +87,12 @@ public final class PreCommitOperator
   }
 
   @Override
+  public void open() throws Exception {
+    super.open();
+    assembler.open();
+  }
+
+  @Override
   public void processElement(StreamRecord<CommittableMessage<WrittenFiles>> element) {
     if (element.getValue() instanceof CommittableWithLineage<WrittenFiles> written) {
       assembler.add(written.getCommittable());
