@@ -31,8 +31,11 @@ public final class WorkerLoop {
       ObjectInputStream requests = new ObjectInputStream(System.in);
       Commands commands = start.call();
       while (true) {
-        Reply reply = answer((Request) requests.readObject(), commands);
-        awaitQuiet();
+        Request request = (Request) requests.readObject();
+        Reply reply = answer(request, commands);
+        if (request.quietAfter()) {
+          awaitQuiet();
+        }
         replies.writeObject(reply);
         replies.flush();
       }

@@ -16,7 +16,7 @@ import java.util.Set;
  * @param allowance a contender whose timed jobs have taken this long sits out the remaining rounds
  */
 public record Rounds(int count, Duration warmUp, Duration allowance) {
-  private static final int EMPTY_JOBS_PER_TURN = 3;
+  private static final int FIRST_EMPTY_JOBS = 3;
 
   public Result measure(String title, Contest contest) {
     Map<Contender, Timings> timings = new LinkedHashMap<>();
@@ -26,6 +26,10 @@ public record Rounds(int count, Duration warmUp, Duration allowance) {
       if (warm.add(contender.side())) {
         warm(contender);
       }
+    }
+    for (Side side : warm) {
+      side.worker().takeTurns();
+      side.emptyJob();
     }
     for (int round = 1; round <= count; round++) {
       System.err.print("  round " + round + ":");
@@ -51,7 +55,7 @@ public record Rounds(int count, Duration warmUp, Duration allowance) {
     if (timings.totalSeconds() >= allowance.toSeconds()) {
       return;
     }
-    for (int i = 0; i < EMPTY_JOBS_PER_TURN; i++) {
+    for (int left = timings.jobs().isEmpty() ? FIRST_EMPTY_JOBS : 1; left > 0; left--) {
       timings.emptyJobs().add(Sample.of(contender.side().emptyJob()));
     }
     Sample sample = contender.job().run();

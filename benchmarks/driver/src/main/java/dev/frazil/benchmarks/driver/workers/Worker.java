@@ -47,6 +47,7 @@ public final class Worker implements AutoCloseable {
   private final ObjectInputStream replies;
   private @Nullable File recording;
   private boolean watchHeap;
+  private boolean takesTurns;
 
   /** Starts the JVM, which keeps its log and its temporary files in the given places. */
   public Worker(String name, Program program, Path log, Path temporary) throws IOException {
@@ -87,11 +88,25 @@ public final class Worker implements AutoCloseable {
     watchHeap = true;
   }
 
-  /** Runs a command. A worker that does not answer within minutes is ended. */
+  /** From now on the JVM falls quiet after each command, since the next one may be timed. */
+  public void takeTurns() {
+    takesTurns = true;
+  }
+
+  /** Runs a command that only sets the stage: a recording waits for the next. */
+  public void prepare(String command) {
+    send(new Request(command, null, false, takesTurns));
+  }
+
   public Reply run(String command) {
-    Request request = new Request(command, recording, watchHeap);
+    Request request = new Request(command, recording, watchHeap, takesTurns);
     recording = null;
     watchHeap = false;
+    return send(request);
+  }
+
+  /** A worker that does not answer within minutes is ended. */
+  private Reply send(Request request) {
     CompletableFuture<Void> answered = new CompletableFuture<>();
     answered
         .orTimeout(PATIENCE_MINUTES, TimeUnit.MINUTES)

@@ -80,11 +80,23 @@ final class Checkpoints implements Side {
    * @param around takes the checkpoint through the supplier, and may add figures
    */
   Written write(int buckets, Function<Supplier<Sample>, Sample> around) {
+    Written written = writeUnchecked(buckets, around);
+    BenchTable table = written.table();
+    Checks.sameRows("Iceberg's reader on " + table.name(), table.checksum(), table.read());
+    return written;
+  }
+
+  /** Leaves out the check, which takes longer than the job. */
+  void warmUp(int buckets) {
+    writeUnchecked(buckets, Supplier::get);
+  }
+
+  private Written writeUnchecked(int buckets, Function<Supplier<Sample>, Sample> around) {
     Schema schema = source.table().schema();
     PartitionSpec spec = PartitionSpec.builderFor(schema).bucket("l_partkey", buckets).build();
     Table table = output.create("by_" + worker().name() + "_" + ++tables, schema, spec, Map.of());
     worker()
-        .run(
+        .prepare(
             FlinkWorker.START
                 + "INSERT INTO "
                 + table.name()
@@ -92,8 +104,6 @@ final class Checkpoints implements Side {
                 + FlinkSide.MEMORY);
     Sample checkpoint = around.apply(() -> Sample.of(worker().run(FlinkWorker.CHECKPOINT)));
     Outcome outcome = worker().run(FlinkWorker.FINISH).outcome();
-    BenchTable written = new BenchTable(table, source.checksum());
-    Checks.sameRows("Iceberg's reader on " + table.name(), written.checksum(), written.read());
-    return new Written(written, checkpoint, outcome.stages());
+    return new Written(new BenchTable(table, source.checksum()), checkpoint, outcome.stages());
   }
 }

@@ -65,16 +65,17 @@ final class Rates {
           }
           return Sample.of(reply)
               .with("splits", (double) counts.sum())
-              .with("files a second", files / reply.wallSeconds());
+              .with("s for a million files", 1e6 * reply.wallSeconds() / files);
         });
   }
 
   private static Sample commit(Checkpoints side, int buckets) {
     Checkpoints.Written written = side.write(buckets, Supplier::get);
     double busy = written.stages().stream().skip(1).mapToDouble(Outcome.Stage::busySeconds).sum();
+    long files = written.table().files();
     return written
         .checkpoint()
-        .with("files", (double) written.table().files())
-        .with("s busy in the tasks after the writers", busy);
+        .with("files", (double) files)
+        .with("ms a file in the tasks after the writers", 1e3 * busy / files);
   }
 }

@@ -7,11 +7,16 @@ import dev.frazil.benchmarks.driver.measure.Goal;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import java.io.IOException;
 import java.util.Locale;
-import java.util.function.Supplier;
 
 /** One checkpoint of a streaming job that has 100 partitions open on slow storage. */
 final class S3Checkpoint implements Workload {
   private static final int PARTITIONS = 100;
+
+  /** The S3 client's code runs once for each file, so the JVM takes many jobs to compile it. */
+  @Override
+  public int warmUpFactor() {
+    return 3;
+  }
 
   @Override
   public Contest prepare(Bench bench, long rows) throws IOException {
@@ -38,6 +43,6 @@ final class S3Checkpoint implements Workload {
               side.write(PARTITIONS, checkpoint -> storage.delayed(S3Storage.DELAY, checkpoint));
           return written.checkpoint().with("files", (double) written.table().files());
         },
-        () -> side.write(PARTITIONS, Supplier::get));
+        () -> side.warmUp(PARTITIONS));
   }
 }
