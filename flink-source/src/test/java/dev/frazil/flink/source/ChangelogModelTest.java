@@ -85,7 +85,8 @@ class ChangelogModelTest {
             // The table gains columns, and a savepoint within a snapshot restores only to the same.
             .project(table.schema())
             .set("monitor-interval", "20ms")
-            .splitSize(1)
+            // One file for each split. Avro is cut at any byte, so a lower size means many parts.
+            .splitSize(1024)
             .set("table.exec.iceberg.fetch-batch-record-count", "4");
     if (filtered) {
       source.filters(List.of(Expressions.notEqual("region", "asia")));
