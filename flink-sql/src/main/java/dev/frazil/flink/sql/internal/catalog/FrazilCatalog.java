@@ -44,7 +44,7 @@ import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg catalog as Flink sees it. */
-public final class FrazilCatalog extends TablesOnlyCatalog {
+public final class FrazilCatalog extends RefusingCatalog {
   private final CatalogOptions options;
   private final ReadableConfig flinkConfig;
   private final FrazilTableFactory tableFactory =

@@ -13,8 +13,8 @@ import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.expressions.Expression;
 
 /** The parts of Flink's catalog interface that Frazil does not offer, each with what to do. */
-abstract class TablesOnlyCatalog extends AbstractCatalog {
-  TablesOnlyCatalog(String name, String defaultDatabase) {
+abstract class RefusingCatalog extends AbstractCatalog {
+  RefusingCatalog(String name, String defaultDatabase) {
     super(name, defaultDatabase);
   }
 
