@@ -61,6 +61,22 @@ class TypedOptionsTest extends SqlTestBase {
   }
 
   @Test
+  void thePropertiesOfAColumnAreCheckedToo() {
+    String metrics = "write.metadata.metrics.column.id";
+    String fpp = "write.parquet.bloom-filter-fpp.column.id";
+    sql("CREATE TABLE t (id INT) WITH ('%s'='Truncate (8)', '%s'=' 0.05')", metrics, fpp);
+    assertThat(table("t").properties())
+        .containsEntry(metrics, "truncate(8)")
+        .containsEntry(fpp, "0.05");
+
+    String set = "ALTER TABLE t SET ('%s'='%s')";
+    assertRefused(set, metrics, "ful").contains(metrics + " cannot be 'ful'");
+    assertRefused(set, fpp, "0,01").contains(fpp + " cannot be '0,01'");
+    assertRefused(set, "write.parquet.bloom-filter-enabeld.column.id", "true")
+        .contains("Did you mean 'write.parquet.bloom-filter-enabled.column.id'?");
+  }
+
+  @Test
   void aPointInTimeIsEpochMillisecondsOrIsoText() {
     sql("CREATE TABLE t (id INT)");
     sql("INSERT INTO t VALUES (1)");

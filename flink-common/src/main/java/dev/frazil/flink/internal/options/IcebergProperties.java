@@ -8,6 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.TableProperties;
 
 /**
@@ -33,6 +35,15 @@ public final class IcebergProperties {
     return TYPES.keySet();
   }
 
+  /** Returns the keys that Iceberg would have for a column. */
+  static List<String> keysOfColumn(String column) {
+    return Stream.of(TableProperties.class.getFields())
+        .map(field -> String.valueOf(KnownOptions.constant(field)))
+        .filter(prefix -> prefix.endsWith(".column."))
+        .map(prefix -> prefix + column)
+        .toList();
+  }
+
   /** Returns the properties with Iceberg's own in their plain form, and the others untouched. */
   public static Map<String, String> clean(Map<String, String> properties) {
     Map<String, String> clean = new HashMap<>();
@@ -52,6 +63,14 @@ public final class IcebergProperties {
     if (key.startsWith("write.parquet.") && key.contains("-enabled.column.")) {
       return truth(text);
     }
+    if (key.startsWith(TableProperties.PARQUET_BLOOM_FILTER_COLUMN_FPP_PREFIX)) {
+      return probability(text);
+    }
+    // Iceberg takes a mode that it cannot read for the default.
+    if (key.startsWith(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX)
+        || key.equals(TableProperties.DEFAULT_WRITE_METRICS_MODE)) {
+      return MetricsModes.fromString(text.replaceAll("\\h", "")).toString();
+    }
     Class<?> type = TYPES.get(key);
     if (type == null) {
       return typed;
@@ -69,6 +88,14 @@ public final class IcebergProperties {
       return String.valueOf(type == int.class ? Math.toIntExact(number) : number);
     }
     return key.contains(".compression-") ? text.toLowerCase(Locale.ROOT) : text;
+  }
+
+  private static String probability(String text) {
+    double value = Double.parseDouble(text);
+    if (!(value > 0 && value < 1)) {
+      throw new IllegalArgumentException("expected a number between 0 and 1");
+    }
+    return text;
   }
 
   /** These words do mean false to Iceberg, as all but "true" do. */

@@ -10,6 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
@@ -19,6 +21,8 @@ public final class KnownOptions {
   private static final String FRAZIL_PREFIX = "frazil.";
   private static final List<String> CONFIG_PREFIXES =
       List.of("connector.iceberg.", "table.exec.iceberg.");
+
+  private static final Pattern KEY_OF_COLUMN = Pattern.compile("(?i).*?\\.columns?\\.(.+)");
 
   /** Options of Iceberg's own connector that have no counterpart, by the start of their keys. */
   private static final Map<String, String> REFUSED =
@@ -123,6 +127,12 @@ public final class KnownOptions {
     Set<String> known = new HashSet<>(KEYS);
     known.addAll(IcebergProperties.keys());
     holders.forEach(holder -> declaredIn(holder).forEach(option -> known.add(option.key())));
+    for (String key : keys) {
+      Matcher ofColumn = KEY_OF_COLUMN.matcher(key);
+      if (ofColumn.matches()) {
+        known.addAll(IcebergProperties.keysOfColumn(ofColumn.group(1)));
+      }
+    }
     refuseTypos(keys, known);
   }
 
