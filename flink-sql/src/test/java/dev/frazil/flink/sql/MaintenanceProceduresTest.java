@@ -205,6 +205,22 @@ class MaintenanceProceduresTest extends SqlTestBase {
   }
 
   @Test
+  void expiryRightAfterARewriteDeletesTheReplacedFiles() throws IOException {
+    sql("CREATE TABLE t (id INT)");
+    table = table("t");
+    String expire = "CALL sys.expire_snapshots('db.t', " + FUTURE + ")";
+    assertThat(values(expire)).containsExactly(0L);
+    Reference.append(table, List.of(record(table, 1)));
+    Reference.append(table, List.of(record(table, 2)));
+    sql("CALL sys.rewrite_data_files(`table` => 'db.t', options => 'rewrite-all=true')");
+
+    assertThat(values(expire)).containsExactly(2L);
+
+    assertThat(countFiles(".parquet")).isEqualTo(1);
+    assertThat(Reference.read(table)).containsExactlyInAnyOrder(record(table, 1), record(table, 2));
+  }
+
+  @Test
   void expiryTakesIdsAndACountToKeep() {
     create();
     List<Long> ids = table.history().stream().map(HistoryEntry::snapshotId).toList();

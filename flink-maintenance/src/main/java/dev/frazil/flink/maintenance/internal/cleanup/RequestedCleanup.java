@@ -23,6 +23,8 @@ import org.apache.iceberg.util.Tasks;
 
 /** Clean-ups for a user who waits for them, and is told what they deleted. */
 public final class RequestedCleanup {
+  private static final long NO_SNAPSHOT = -1;
+
   /** The kinds of files that expiry deletes. Deletion vectors count as position deletes. */
   public enum Kind {
     DATA,
@@ -50,6 +52,11 @@ public final class RequestedCleanup {
             });
     ExpireSnapshots expiry =
         open.table().expireSnapshots().planWith(open.planningPool()).deleteWith(expired::add);
+    // Left to itself, Iceberg keeps a replaced file until the snapshot that replaced it expires
+    // too. Naming any snapshot makes it look for all files that are no longer reachable.
+    if (open.table().currentSnapshot() != null) {
+      expiry.expireSnapshotId(NO_SNAPSHOT);
+    }
     choice.accept(expiry);
     expiry.commit();
     expired.finish();
