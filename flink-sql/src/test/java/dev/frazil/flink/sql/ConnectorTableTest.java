@@ -78,6 +78,22 @@ class ConnectorTableTest extends SqlTestBase {
   }
 
   @Test
+  void aMetadataTableIsReadByItsDeclaredColumns() {
+    String create =
+        "CREATE TABLE %s WITH (%s, 'catalog-database'='db', 'catalog-table'='t$snapshots')";
+    sql(create, "s (operation STRING, snapshot_id BIGINT)", catalog());
+    assertRefused("SELECT * FROM s").contains("does not exist");
+    sql("CREATE TABLE ice.db.t (id INT)");
+    Table table = table("t");
+    Reference.append(table, List.of(record(table, 1)));
+
+    assertThat(sql("SELECT * FROM s"))
+        .containsExactly(Row.of("append", table.currentSnapshot().snapshotId()));
+    sql(create, "wrong (snapshot_id INT)", catalog());
+    assertRefused("SELECT * FROM wrong").contains("has no column `snapshot_id` INT");
+  }
+
+  @Test
   void twoInsertsShareAJobAndPropertiesActOnATableThatExists() {
     sql("CREATE TABLE ice.db.t (id INT)");
     sql(

@@ -13,6 +13,7 @@ import dev.frazil.flink.sql.internal.catalog.CatalogOptions;
 import dev.frazil.flink.sql.internal.catalog.FrazilCatalog;
 import dev.frazil.flink.sql.internal.catalog.SourceReference;
 import dev.frazil.flink.sql.internal.catalog.StoredColumns;
+import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.flink.sql.internal.table.ConnectorOptions;
 import dev.frazil.flink.sql.internal.table.DefinitionOptions;
 import dev.frazil.flink.sql.internal.table.LoadedTable;
@@ -63,7 +64,7 @@ final class ConnectorTable {
     try {
       // A copy of a table's definition must not bring back that table once it is dropped.
       boolean isAlias = reference != null && !options.containsKey(CATALOG_TABLE.key());
-      if (!isAlias && !catalog.tableExists(path)) {
+      if (!isAlias && DerivedName.of(path).isEmpty() && !catalog.tableExists(path)) {
         catalog.createDatabase(
             path.getDatabaseName(), new CatalogDatabaseImpl(Map.of(), null), true);
         catalog.createTable(path, definition(), true);

@@ -7,6 +7,7 @@ import dev.frazil.flink.internal.options.Option;
 import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.ReadOptions;
 import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.internal.types.FlinkTypes;
 import dev.frazil.flink.source.internal.metadata.MetadataReader;
 import dev.frazil.flink.source.internal.metadata.MetadataScan;
 import dev.frazil.flink.source.internal.scan.SnapshotChoice;
@@ -23,6 +24,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.source.DataStreamScanProvider;
@@ -34,6 +36,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushD
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
 import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Schema;
@@ -91,9 +94,28 @@ public final class MetadataTableSource
             type,
             snapshotId(source, described),
             schema,
-            schema,
+            declaredColumns(source),
             Expressions.alwaysTrue(),
             Long.MAX_VALUE));
+  }
+
+  /** A connector table may declare some of the columns, in any order. */
+  private static Schema declaredColumns(PlannedTable source) {
+    List<Types.NestedField> fields = new ArrayList<>();
+    for (Column column : source.declared().getColumns()) {
+      if (column.isPhysical()) {
+        Types.NestedField field = source.table().schema().asStruct().field(column.getName());
+        if (field == null
+            || !LogicalTypeCasts.supportsAvoidingCast(
+                FlinkTypes.toFlink(field), column.getDataType().getLogicalType())) {
+          throw new ValidationException(
+              "The metadata table %s has no column %s. Declare its columns as DESCRIBE shows them."
+                  .formatted(source.table().name(), column.asSummaryString()));
+        }
+        fields.add(field);
+      }
+    }
+    return new Schema(fields);
   }
 
   private static void checkHints(PlannedTable source, MetadataTableType type) {
