@@ -56,7 +56,7 @@ class TableDefinitionTest extends SqlTestBase {
   @Test
   void likeCopiesTheDefinitionButNoCommitRecordsOrSecrets() {
     sql(
-        "CREATE TABLE t (id INT, ts TIMESTAMP(9)) PARTITIONED BY (id) WITH ('format-version'='3', 'owner'='x')");
+        "CREATE TABLE t (id INT, ts TIMESTAMP(9)) COMMENT 'c' PARTITIONED BY (id) WITH ('format-version'='3', 'owner'='x')");
     sql("INSERT INTO t (id) VALUES (1)");
     table("t")
         .updateProperties()
@@ -74,7 +74,7 @@ class TableDefinitionTest extends SqlTestBase {
     assertThat(table("u").schema().asStruct()).isEqualTo(table("t").schema().asStruct());
     assertThat(table("u").spec()).isEqualTo(table("t").spec());
     assertThat(table("u").properties())
-        .containsOnlyKeys("owner", "write.parquet.compression-codec");
+        .containsOnlyKeys("owner", "comment", "write.parquet.compression-codec");
     assertThat(text("SHOW CREATE TABLE t")).doesNotContain("hunter2", "frazil.");
     assertRefused("ALTER TABLE t RESET ('%s')", records.get(0)).contains("cannot be reset");
     assertRefused("ALTER TABLE t SET ('%s'='1')", records.get(0)).contains(records.get(0));

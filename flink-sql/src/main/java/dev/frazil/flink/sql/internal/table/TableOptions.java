@@ -27,7 +27,10 @@ public final class TableOptions {
 
   private TableOptions() {}
 
-  /** Returns the options that {@code SHOW CREATE TABLE} prints and {@code LIKE} copies. */
+  /**
+   * Returns the options that {@code SHOW CREATE TABLE} prints and {@code LIKE} copies. The comment
+   * is among them, since {@code LIKE} leaves the clause behind.
+   */
   public static Map<String, String> shownBy(Table table) {
     Map<String, String> options = new HashMap<>(table.properties());
     // Other connectors store a catalog's whole option map, secrets included.
@@ -36,8 +39,7 @@ public final class TableOptions {
         .keySet()
         .removeIf(
             key ->
-                key.equals(COMMENT)
-                    || ConnectorOptions.isDeclared(key)
+                ConnectorOptions.isDeclared(key)
                     || (holdsCatalog && ConnectorOptions.isOfCatalog(key))
                     || DEFINITION_KEYS.contains(key)
                     || isBookkeeping(key));
