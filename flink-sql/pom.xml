@@ -75,6 +75,13 @@
       <version>${iceberg.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- That side's source needs it. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-files</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
