@@ -55,6 +55,11 @@ class ComputedColumnsTest extends SqlTestBase {
         .containsExactly("qty", "price", "ts");
   }
 
+  /** A definition names its table in the option src-catalog too. */
+  private static String renamed(String shown, String name) {
+    return shown.replace("`t`", "`" + name + "`").replace(":\"t\"", ":\"" + name + "\"");
+  }
+
   private Row firstRow(String query) {
     sql(
         """
@@ -79,8 +84,8 @@ class ComputedColumnsTest extends SqlTestBase {
     sql("CREATE TABLE copy LIKE t");
     sql(shown.replace("`t`", "`again`"));
 
-    assertThat(text("SHOW CREATE TABLE copy")).isEqualTo(shown.replace("`t`", "`copy`"));
-    assertThat(text("SHOW CREATE TABLE again")).isEqualTo(shown.replace("`t`", "`again`"));
+    assertThat(text("SHOW CREATE TABLE copy")).isEqualTo(renamed(shown, "copy"));
+    assertThat(text("SHOW CREATE TABLE again")).isEqualTo(renamed(shown, "again"));
 
     table("t").updateSchema().renameColumn("r.at_", "seen").renameColumn("r", "s").commit();
     assertThat(text("SHOW CREATE TABLE t"))
@@ -174,7 +179,7 @@ class ComputedColumnsTest extends SqlTestBase {
 
     assertThat(table("t").properties()).isEqualTo(old.properties());
     assertThat(text("SHOW CREATE TABLE stored"))
-        .isEqualTo(text("SHOW CREATE TABLE t").replace("`t`", "`stored`"))
+        .isEqualTo(renamed(text("SHOW CREATE TABLE t"), "stored"))
         .contains("`ts` TIMESTAMP(3)", "WATERMARK", "`total` AS");
     old.updateProperties().set("frazil.column.version", "3").commit();
     assertRefused("DESCRIBE stored").contains("frazil.column.version is 3", "later release");
