@@ -25,12 +25,15 @@ final class ChangeRecorder extends RichMapFunction<String, String>
   private static final long serialVersionUID = 1L;
   private static final AtomicInteger CLOCK = new AtomicInteger();
   private static final AtomicInteger UNTIL_FAILURE = new AtomicInteger();
+  private static final AtomicInteger FAILURES = new AtomicInteger();
+  private static final AtomicInteger FAILURES_BEFORE_CHECKPOINT = new AtomicInteger();
   private static final Map<Integer, String> COMMITTED =
       Collections.synchronizedMap(new TreeMap<>());
 
   private final List<Tuple2<Integer, String>> records = new ArrayList<>();
   private final Map<Long, Integer> countAtCheckpoint = new HashMap<>();
   private transient ListState<Tuple2<Integer, String>> state;
+  private int failuresBeforeStart;
 
   static void attach(DataStream<String> stream) {
     stream.map(new ChangeRecorder()).uid("recorder").sinkTo(new DiscardingSink<>()).uid("sink");
@@ -52,6 +55,10 @@ final class ChangeRecorder extends RichMapFunction<String, String>
     UNTIL_FAILURE.set(records);
   }
 
+  static boolean hasCheckpointedSinceFailure() {
+    return FAILURES_BEFORE_CHECKPOINT.get() == FAILURES.get();
+  }
+
   static boolean hasFailed() {
     return UNTIL_FAILURE.get() <= 0;
   }
@@ -59,6 +66,7 @@ final class ChangeRecorder extends RichMapFunction<String, String>
   @Override
   public String map(String record) {
     if (UNTIL_FAILURE.decrementAndGet() == 0) {
+      FAILURES.incrementAndGet();
       throw new IllegalStateException(Jobs.ON_PURPOSE);
     }
     records.add(Tuple2.of(CLOCK.incrementAndGet(), record));
@@ -72,6 +80,7 @@ final class ChangeRecorder extends RichMapFunction<String, String>
             .getOperatorStateStore()
             .getListState(
                 new ListStateDescriptor<>("records", Types.TUPLE(Types.INT, Types.STRING)));
+    failuresBeforeStart = FAILURES.get();
     state.get().forEach(records::add);
   }
 
@@ -83,6 +92,7 @@ final class ChangeRecorder extends RichMapFunction<String, String>
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
+    FAILURES_BEFORE_CHECKPOINT.accumulateAndGet(failuresBeforeStart, Math::max);
     records
         .subList(0, countAtCheckpoint.getOrDefault(checkpointId, 0))
         .forEach(record -> COMMITTED.put(record.f0, record.f1));

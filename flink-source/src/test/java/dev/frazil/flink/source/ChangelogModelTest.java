@@ -123,6 +123,8 @@ class ChangelogModelTest {
       // A round may have fewer changes than the failure waits for.
       Jobs.await(job, () -> ChangeRecorder.hasFailed() || hasAllChanges());
       if (round < ROUNDS - 1) {
+        // A stop that meets a restart may never be answered.
+        Jobs.await(job, ChangeRecorder::hasCheckpointedSinceFailure);
         settings.set(StateRecoveryOptions.SAVEPOINT_PATH, Jobs.stop(job, savepoints));
       } else {
         assertThat(
