@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
@@ -83,7 +84,8 @@ final class StandingCluster implements PipelineExecutorServiceLoader, PipelineEx
   void awaitAllTasks() throws Exception {
     for (boolean waiting = true; waiting; ) {
       checkRunning();
-      waiting = false;
+      // Until the job runs, its graph shows no tasks.
+      waiting = cluster.getJobStatus(lastJob()).get() != JobStatus.RUNNING;
       for (AccessExecutionVertex task :
           cluster.getExecutionGraph(lastJob()).get().getAllExecutionVertices()) {
         waiting |= task.getExecutionState() != ExecutionState.RUNNING;
