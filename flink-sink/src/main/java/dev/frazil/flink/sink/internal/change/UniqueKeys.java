@@ -73,7 +73,7 @@ final class UniqueKeys implements Closeable {
   }
 
   private KeyIndex readNewKeys(Table table, KeyScan scan) throws IOException {
-    KeyIndex index = new KeyIndex(input.tools().disk(), changed.count(), file -> false);
+    KeyIndex index = new KeyIndex(input.tools().disk(), file -> false);
     newKeys = index;
     scan.readWhole(
         input.dataFiles(),

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 
 /** A local file. Where the system allows, it has no name, so even a killed JVM leaves nothing. */
 public final class ScratchFile implements Closeable {
+  private static final byte[] ZEROS = new byte[1 << 20];
+
   private final Path folder;
   private final File path;
   private final RandomAccessFile content;
@@ -25,7 +27,10 @@ public final class ScratchFile implements Closeable {
     return content;
   }
 
-  /** A mapped write to a full disk is no IOException but an InternalError, so this looks first. */
+  /**
+   * Takes the space now. A mapped write to a hole costs a page fault, and on a full disk is no
+   * IOException but an InternalError.
+   */
   void growTo(long bytes) throws IOException {
     long more = bytes - content.length();
     long free = folder.toFile().getUsableSpace();
@@ -34,7 +39,10 @@ public final class ScratchFile implements Closeable {
           "The key index needs %d more bytes in %s, which has %d free. Point io.tmp.dirs at a larger disk, or use more writers."
               .formatted(more, folder, free));
     }
-    content.setLength(bytes);
+    content.seek(content.length());
+    for (long left = more; left > 0; left -= ZEROS.length) {
+      content.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
+    }
   }
 
   @Override

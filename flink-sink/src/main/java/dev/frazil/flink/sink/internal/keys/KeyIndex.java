@@ -9,7 +9,7 @@ import java.util.function.LongConsumer;
 
 /**
  * A map from keys to the addresses of their rows, in memory-mapped scratch files. One thread uses
- * it, and calls {@link #prepare} before it adds each list of keys.
+ * it, and calls {@link #reserve} or {@link #prepare} before it adds keys.
  *
  * <p>It is a hash table with linear probing. A slot is a key's hash and a value: zero if it is
  * free, else the key's rows, or for a key with bytes the complement of where its record is in the
@@ -37,10 +37,10 @@ public final class KeyIndex implements Closeable {
    *
    * @param isGone tells the files whose rows may be forgotten
    */
-  public KeyIndex(LocalDisk disk, long expectedKeys, IntPredicate isGone) throws IOException {
+  public KeyIndex(LocalDisk disk, IntPredicate isGone) throws IOException {
     this.disk = disk;
     this.isGone = isGone;
-    this.end = bytesFor(expectedKeys);
+    this.end = bytesFor(0);
     this.slots = MappedFile.create(disk, end);
     this.overflow = new Overflow(disk);
   }
@@ -57,11 +57,16 @@ public final class KeyIndex implements Closeable {
     return end + overflow.bytes();
   }
 
-  /** Makes room for the keys, should they all be new. */
-  public void prepare(Keys keys) throws IOException {
-    if ((size + keys.count()) * SLOT_BYTES > end * MAX_LOAD || overflow.isMostlyGarbage(end)) {
-      rehash(keys.count());
+  /** Makes room for so many more keys. */
+  public void reserve(long keys) throws IOException {
+    if ((size + keys) * SLOT_BYTES > end * MAX_LOAD || overflow.isMostlyGarbage(end)) {
+      rehash(keys);
     }
+  }
+
+  /** Makes room for the keys, should they all be new, and fetches their slots. */
+  public void prepare(Keys keys) throws IOException {
+    reserve(keys.count());
     warm(keys);
   }
 
@@ -183,9 +188,10 @@ public final class KeyIndex implements Closeable {
     size--;
   }
 
-  /** Sizes the table for twice the keys that still have a row, and leaves all garbage behind. */
-  private void rehash(int moreKeys) throws IOException {
-    long newEnd = bytesFor(2 * (countLiveKeys() + moreKeys));
+  /** Leaves room for the keys that still have a row to double, and all garbage behind. */
+  private void rehash(long moreKeys) throws IOException {
+    long live = countLiveKeys();
+    long newEnd = bytesFor(live + Math.max(live, moreKeys));
     MappedFile newSlots = MappedFile.create(disk, newEnd);
     try (MappedFile oldSlots = slots;
         Overflow oldOverflow = overflow) {

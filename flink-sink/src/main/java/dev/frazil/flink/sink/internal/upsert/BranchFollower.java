@@ -1,12 +1,11 @@
 package dev.frazil.flink.sink.internal.upsert;
 
-import dev.frazil.engine.batch.Batch;
 import dev.frazil.flink.internal.tables.OpenTable;
 import dev.frazil.flink.sink.internal.commit.SummaryKeys;
+import dev.frazil.flink.sink.internal.disk.LocalDisk;
 import dev.frazil.flink.sink.internal.keys.KeyIndex;
 import dev.frazil.flink.sink.internal.keys.KeyRouting;
 import dev.frazil.flink.sink.internal.keys.KeyScan;
-import dev.frazil.flink.sink.internal.keys.Keys;
 import dev.frazil.flink.sink.internal.keys.RowAddress;
 import dev.frazil.flink.sink.internal.table.Branches;
 import java.io.IOException;
@@ -21,7 +20,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
-import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -44,30 +42,17 @@ final class BranchFollower {
   private final WriterShare share;
   private final KeyIndex index;
   private final FileNumbers files;
-  private final Keys owned = new Keys();
+  private final LocalDisk disk;
   private @Nullable Basis basis;
   private @Nullable String ownRun;
 
-  /** Stays set if the index itself fails, after which it may have lost rows. */
-  private boolean isAdding;
-
-  BranchFollower(KeyedPlan plan, WriterShare share, KeyIndex index, FileNumbers files) {
+  BranchFollower(
+      KeyedPlan plan, WriterShare share, KeyIndex index, FileNumbers files, LocalDisk disk) {
+    this.disk = disk;
     this.plan = plan;
     this.share = share;
     this.index = index;
     this.files = files;
-  }
-
-  /** Returns about how many keys of the branch one writer gets. */
-  static long expectedKeys(Table table, String branch, WriterShare share) {
-    Snapshot head = Branches.head(((HasTableOperations) table).operations().current(), branch);
-    Map<String, String> totals = head == null ? Map.of() : Basis.summaryOf(head);
-    long rows = Long.parseLong(totals.getOrDefault(SnapshotSummary.TOTAL_RECORDS_PROP, "0"));
-    for (String deletes :
-        List.of(SnapshotSummary.TOTAL_POS_DELETES_PROP, SnapshotSummary.TOTAL_EQ_DELETES_PROP)) {
-      rows -= Long.parseLong(totals.getOrDefault(deletes, "0"));
-    }
-    return Math.max(0, rows) / share.writers();
   }
 
   /** Brings the index up to the table as it is now, and returns what that is. */
@@ -75,33 +60,36 @@ final class BranchFollower {
     TableOperations operations = ((HasTableOperations) open.table()).operations();
     for (int attempt = 1; ; attempt++) {
       TableMetadata table = operations.refresh();
-      try {
-        return catchUp(open, table);
-      } catch (IOException | UncheckedIOException | NotFoundException e) {
-        if (isAdding || attempt == MAX_ATTEMPTS || !Branches.expiredSince(table, operations)) {
-          throw e;
+      try (BulkLoad rows = new BulkLoad(disk)) {
+        try {
+          read(open, table, rows);
+        } catch (IOException | UncheckedIOException | NotFoundException e) {
+          if (attempt == MAX_ATTEMPTS || !Branches.expiredSince(table, operations)) {
+            throw e;
+          }
+          LOG.info(
+              "Snapshots of table {} expired while their keys were read", open.table().name(), e);
+          basis = null;
+          continue;
         }
-        LOG.info(
-            "Snapshots of table {} expired while their keys were read", open.table().name(), e);
-        basis = null;
+        rows.addTo(index);
       }
+      basis = Basis.of(table, plan.branch());
+      return basis;
     }
   }
 
-  private Basis catchUp(OpenTable open, TableMetadata table) throws IOException {
-    Basis now = Basis.of(table, plan.branch());
+  private void read(OpenTable open, TableMetadata table, BulkLoad rows) throws IOException {
     Optional<List<Snapshot>> history =
         basis == null ? Optional.empty() : basis.history(table, plan.branch());
     if (history.isPresent()) {
-      readChanges(open, history.get());
+      readChanges(open, history.get(), rows);
     } else {
-      readAll(open, now.snapshotId());
+      readAll(open, Branches.idOf(Branches.head(table, plan.branch())), rows);
     }
-    basis = now;
-    return now;
   }
 
-  private void readAll(OpenTable open, long snapshotId) throws IOException {
+  private void readAll(OpenTable open, long snapshotId, BulkLoad rows) throws IOException {
     files.forgetOthers();
     if (snapshotId == Branches.NO_SNAPSHOT) {
       return;
@@ -115,12 +103,13 @@ final class BranchFollower {
     KeyScan scan = new KeyScan(table, plan.routing().fieldIds());
     try (CloseableIterable<FileScanTask> tasks =
         table.newScan().useSnapshot(snapshotId).planWith(open.planningPool()).planFiles()) {
-      scan.read(tasks.iterator(), indexer(scan));
+      scan.read(tasks.iterator(), collector(scan, rows));
     }
   }
 
   /** The files of this run are in the index already, or hold only other writers' keys. */
-  private void readChanges(OpenTable open, List<Snapshot> history) throws IOException {
+  private void readChanges(OpenTable open, List<Snapshot> history, BulkLoad rows)
+      throws IOException {
     Map<String, DataFile> added = new LinkedHashMap<>();
     for (Snapshot snapshot : history) {
       String run = Basis.summaryOf(snapshot).get(SummaryKeys.RUN_ID);
@@ -148,40 +137,29 @@ final class BranchFollower {
       itsFiles.forEach(file -> added.put(file.location(), file));
     }
     KeyScan scan = new KeyScan(open.table(), plan.routing().fieldIds());
-    scan.readWhole(added.values(), indexer(scan));
+    scan.readWhole(added.values(), collector(scan, rows));
   }
 
-  private KeyScan.Visitor indexer(KeyScan scan) {
+  private KeyScan.Visitor collector(KeyScan scan, BulkLoad rows) {
     KeyRouting.Router router = plan.routing().router(scan.columns());
     int[] codes = new int[KeyScan.BATCH_ROWS];
-    int[] ownedRows = new int[KeyScan.BATCH_ROWS];
+    int[] owned = new int[KeyScan.BATCH_ROWS];
     return (file, batch, keys) -> {
-      if (share.writers() == 1) {
-        add(file, batch, keys, batch.selection());
-        return;
-      }
+      int[] selection = batch.selection();
       router.route(batch, keys, codes);
-      owned.clear();
+      int count = 0;
       for (int key = 0; key < keys.count(); key++) {
-        int row = batch.selection()[key];
-        if (share.owns(codes[row])) {
-          ownedRows[owned.count()] = row;
-          owned.add(keys, key);
+        // With no branch, which the processor would guess wrong half of the time.
+        owned[count] = key;
+        count += share.count(codes[selection[key]]);
+      }
+      if (count > 0) {
+        int number = files.numberOf(file.location());
+        for (int next = 0; next < count; next++) {
+          int key = owned[next];
+          rows.add(keys, key, RowAddress.of(number, batch.position(selection[key])));
         }
       }
-      add(file, batch, owned, ownedRows);
     };
-  }
-
-  private void add(DataFile file, Batch batch, Keys keys, int[] rows) throws IOException {
-    if (keys.count() > 0) {
-      int number = files.numberOf(file.location());
-      isAdding = true;
-      index.prepare(keys);
-      for (int key = 0; key < keys.count(); key++) {
-        index.add(keys, key, RowAddress.of(number, batch.position(rows[key])));
-      }
-      isAdding = false;
-    }
   }
 }

@@ -95,7 +95,7 @@ final class KeySearch implements Closeable {
     if (changed != null) {
       return changed;
     }
-    KeyIndex index = new KeyIndex(input.tools().disk(), 0, file -> false);
+    KeyIndex index = new KeyIndex(input.tools().disk(), file -> false);
     try {
       int flush = BEFORE_ALL;
       for (StagedFile file : input.commit().attachments()) {

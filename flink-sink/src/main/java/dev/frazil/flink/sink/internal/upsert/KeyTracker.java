@@ -27,8 +27,8 @@ import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keyed side of a writer. It logs each change, and at a barrier plays the log into its index,
- * which tells the rows that the changes replace.
+ * The keyed side of a writer. It logs each change, since a row's file is known only when the files
+ * are complete. At a barrier it plays the log into its index, which tells the replaced rows.
  */
 // The fields without a value are set by start.
 @SuppressWarnings("NullAway.Init")
@@ -50,7 +50,7 @@ public final class KeyTracker implements ChangeTracker {
 
   private OpenTable open;
   private WriterMetrics metrics;
-  private ChangeLog log;
+  private KeyLog log;
   private FileNumbers files;
   private KeyIndex index;
   private @Nullable BranchFollower follower;
@@ -81,22 +81,21 @@ public final class KeyTracker implements ChangeTracker {
     if (log != null) {
       return;
     }
-    log = new ChangeLog(disk);
+    log = new KeyLog(disk);
+    newIndex();
     if (plan.oldRows() != KeyedPlan.OldRows.BY_INDEX) {
-      newIndex(0);
       return;
     }
     long start = System.nanoTime();
-    newIndex(BranchFollower.expectedKeys(open.table(), plan.branch(), share));
-    follower = new BranchFollower(plan, share, index, files);
+    follower = new BranchFollower(plan, share, index, files, disk);
     follower.catchUp(open);
     metrics.builtIndex(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
     metrics.indexIs(index.size(), index.bytes());
   }
 
-  private void newIndex(long expectedKeys) throws IOException {
+  private void newIndex() throws IOException {
     files = new FileNumbers();
-    index = new KeyIndex(disk, expectedKeys, files::isGone);
+    index = new KeyIndex(disk, files::isGone);
   }
 
   @Override
@@ -144,7 +143,7 @@ public final class KeyTracker implements ChangeTracker {
       metrics.indexIs(index.size(), index.bytes());
     } else if (!staged.isEmpty()) {
       index.close();
-      newIndex(0);
+      newIndex();
     }
     return new WrittenFiles(
         dataFiles, equalityDeletes == null ? List.of() : equalityDeletes.complete(), staged);

@@ -53,7 +53,7 @@ class KeyIndexTest {
     Random random = new Random(distinctKeys);
     Map<Integer, Set<Long>> model = new HashMap<>();
     BitSet gone = new BitSet();
-    try (KeyIndex index = new KeyIndex(DISK, 0, gone::get)) {
+    try (KeyIndex index = new KeyIndex(DISK, gone::get)) {
       for (int step = 0; step < 400_000; step++) {
         int number = random.nextInt(distinctKeys);
         Keys keys = key(number);
@@ -90,7 +90,7 @@ class KeyIndexTest {
   @Test
   void theKeysOfDroppedFilesDoNotPileUp() throws IOException {
     BitSet gone = new BitSet();
-    try (KeyIndex index = new KeyIndex(DISK, 0, gone::get)) {
+    try (KeyIndex index = new KeyIndex(DISK, gone::get)) {
       for (int number = 0; number < 100_000; number++) {
         gone.set(number / 1000);
         index.prepare(key(number));

@@ -84,7 +84,7 @@ class FlushFileTest {
     StagedFile file = stored(fixture());
     assertThat(FlushFile.readFlush(io, file)).isEqualTo(FLUSH);
 
-    try (KeyIndex index = new KeyIndex(LocalDisk.ofThisJvm(), 0, gone -> false)) {
+    try (KeyIndex index = new KeyIndex(LocalDisk.ofThisJvm(), gone -> false)) {
       FlushFile.readKeys(
           io,
           file,

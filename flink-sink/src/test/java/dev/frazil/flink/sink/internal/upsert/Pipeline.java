@@ -139,7 +139,11 @@ final class Pipeline implements AutoCloseable {
       keyRow.append(row);
       int code = (int) encoder.encode(keyRow.batch()).hash(0);
       writers
-          .get(writers.keySet().stream().filter(share -> share.owns(code)).findAny().orElseThrow())
+          .get(
+              writers.keySet().stream()
+                  .filter(share -> share.count(code) == 1)
+                  .findAny()
+                  .orElseThrow())
           .write(row, null);
     }
     for (RowWriter writer : writers.values()) {

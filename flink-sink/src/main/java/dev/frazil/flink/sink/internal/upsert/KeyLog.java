@@ -7,11 +7,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/**
- * A writer's changes since the last barrier, in order, on local disk: each is a key and a long.
- * They wait here because a row's file is known only when the files are complete.
- */
-final class ChangeLog implements Closeable {
+/** Keys, each with a long, that wait on local disk and keep their order. */
+final class KeyLog implements Closeable {
   private final ScratchFile file;
   private final Frames frames = new Frames();
   private long bytes;
@@ -20,7 +17,7 @@ final class ChangeLog implements Closeable {
     void visit(Keys keys, long[] values) throws IOException;
   }
 
-  ChangeLog(LocalDisk disk) throws IOException {
+  KeyLog(LocalDisk disk) throws IOException {
     this.file = disk.newFile();
   }
 
@@ -37,7 +34,7 @@ final class ChangeLog implements Closeable {
     bytes += block.position();
   }
 
-  /** Visits all changes, and leaves none. */
+  /** Visits all keys, and leaves none. */
   void drain(Visitor visitor) throws IOException {
     Keys keys = new Keys();
     long[] values = new long[0];
