@@ -72,6 +72,7 @@ class StoredStateTest {
                     fixture.getValue(),
                     Map.of("frazil.watermark", "1699999999999", "team", "données"),
                     commit.manifests(),
+                    List.of(),
                     true));
       }
     }

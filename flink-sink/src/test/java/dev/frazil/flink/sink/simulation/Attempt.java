@@ -8,6 +8,7 @@ import dev.frazil.flink.sink.internal.commit.PendingCommit;
 import dev.frazil.flink.sink.internal.commit.PendingCommitSerializer;
 import dev.frazil.flink.sink.internal.commit.TableChange;
 import dev.frazil.flink.sink.internal.commit.TableCommitter;
+import dev.frazil.flink.sink.internal.disk.LocalDisk;
 import dev.frazil.flink.sink.internal.precommit.CommitAssembler;
 import dev.frazil.flink.sink.internal.precommit.PreCommitPlan;
 import dev.frazil.flink.sink.internal.precommit.PreCommitState;
@@ -80,7 +81,8 @@ final class Attempt implements AutoCloseable {
             target,
             new CommitPolicy(1000, OnUnknownCommit.FAIL, OnMissingFiles.FAIL),
             OptionalLong.of(restored.id()),
-            new UnregisteredMetricsGroup());
+            new UnregisteredMetricsGroup(),
+            LocalDisk.ofThisJvm());
     pending = new TreeMap<>(restored.pending());
     nextRow = restored.nextRow();
   }

@@ -22,17 +22,6 @@ public record PendingCommit(
     List<ManifestFile> manifests,
     List<StagedFile> attachments,
     boolean holdsRestoredFiles) {
-  public PendingCommit(
-      TableIdentity table,
-      String branch,
-      CommitId id,
-      TableChange change,
-      Map<String, String> summary,
-      List<ManifestFile> manifests,
-      boolean holdsRestoredFiles) {
-    this(table, branch, id, change, summary, manifests, List.of(), holdsRestoredFiles);
-  }
-
   @Override
   public String toString() {
     return "the commit of %s to branch %s of table %s".formatted(id, branch, table.name());

@@ -71,11 +71,6 @@ public final class TableCommitter implements Committer<PendingCommit> {
   }
 
   public TableCommitter(
-      SinkTarget target, CommitPolicy policy, OptionalLong restoredCheckpoint, MetricGroup group) {
-    this(target, policy, restoredCheckpoint, group, LocalDisk.ofThisJvm());
-  }
-
-  public TableCommitter(
       SinkTarget target,
       CommitPolicy policy,
       OptionalLong restoredCheckpoint,

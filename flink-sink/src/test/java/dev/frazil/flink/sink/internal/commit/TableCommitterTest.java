@@ -7,6 +7,7 @@ import dev.frazil.flink.internal.options.Options;
 import dev.frazil.flink.internal.options.WriteOptions.OnMissingFiles;
 import dev.frazil.flink.internal.options.WriteOptions.OnUnknownCommit;
 import dev.frazil.flink.internal.tables.TableAccess;
+import dev.frazil.flink.sink.internal.disk.LocalDisk;
 import dev.frazil.flink.sink.internal.table.SinkTarget;
 import dev.frazil.flink.sink.internal.table.TableIdentity;
 import dev.frazil.flink.sink.testing.Lake;
@@ -67,6 +68,7 @@ class TableCommitterTest {
         new TableChange.Append(),
         Map.of(),
         List.of(StagedManifests.write(table, null, table.spec(), files)),
+        List.of(),
         false);
   }
 
@@ -81,7 +83,8 @@ class TableCommitterTest {
             target,
             new CommitPolicy(RETAINED_RUNS, onUnknown, onMissingFiles),
             OptionalLong.of(1),
-            new UnregisteredMetricsGroup())) {
+            new UnregisteredMetricsGroup(),
+            LocalDisk.ofThisJvm())) {
       return committer.commit(commit);
     }
   }

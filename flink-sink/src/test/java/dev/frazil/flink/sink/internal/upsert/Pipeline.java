@@ -125,7 +125,8 @@ final class Pipeline implements AutoCloseable {
             target,
             new CommitPolicy(1000, OnUnknownCommit.FAIL, setup.onMissing()),
             OptionalLong.of(checkpoint),
-            new UnregisteredMetricsGroup());
+            new UnregisteredMetricsGroup(),
+            LocalDisk.ofThisJvm());
     keyRow =
         BatchAppender.projecting(plan.input(), new Batch(ROUTING.columnsOf(Accounts.SCHEMA), 1));
     encoder = new KeyEncoder(ROUTING.columnsOf(Accounts.SCHEMA), ROUTING.fieldIds());
