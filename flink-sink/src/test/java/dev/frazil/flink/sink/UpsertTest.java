@@ -9,6 +9,7 @@ import dev.frazil.flink.TableLoader;
 import dev.frazil.flink.sink.testing.Accounts;
 import dev.frazil.flink.sink.testing.Job;
 import dev.frazil.flink.sink.testing.Lake;
+import dev.frazil.flink.sink.testing.Readers;
 import dev.frazil.flink.sink.testing.RecordedMetrics;
 import dev.frazil.flink.sink.testing.Script;
 import dev.frazil.testing.storage.Operation;
@@ -137,6 +138,8 @@ class UpsertTest {
       script.send("+U 1 b", "-D 2");
       job.checkpoint();
       accounts.awaitRows(List.of("1 b"));
+      assertThat(Readers.frazil(accounts.table(), accounts.head().snapshotId()))
+          .containsExactly("1,b");
       assertThat(script.restarts()).isZero();
     }
   }

@@ -7,6 +7,7 @@ import dev.frazil.flink.sink.FrazilSink;
 import dev.frazil.flink.sink.testing.Feed;
 import dev.frazil.flink.sink.testing.Job;
 import dev.frazil.flink.sink.testing.Lake;
+import dev.frazil.flink.sink.testing.Readers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -9,6 +9,7 @@ import dev.frazil.flink.sink.FrazilSink;
 import dev.frazil.flink.sink.testing.Feed;
 import dev.frazil.flink.sink.testing.Job;
 import dev.frazil.flink.sink.testing.Lake;
+import dev.frazil.flink.sink.testing.Readers;
 import dev.frazil.flink.sink.testing.RecordedMetrics;
 import dev.frazil.testing.data.Reference;
 import java.nio.file.Path;
