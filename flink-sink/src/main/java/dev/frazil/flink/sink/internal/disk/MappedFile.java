@@ -14,6 +14,7 @@ import java.util.Arrays;
 public final class MappedFile implements Closeable {
   private static final int SEGMENT_BITS = 27;
   private static final int SEGMENT_BYTES = 1 << SEGMENT_BITS;
+  private static final int PAGE_BYTES = 4096;
 
   private final ScratchFile file;
   private ByteBuffer[] segments = new ByteBuffer[0];
@@ -48,6 +49,10 @@ public final class MappedFile implements Closeable {
               .getChannel()
               .map(FileChannel.MapMode.READ_WRITE, start, Math.min(SEGMENT_BYTES, bytes - start))
               .order(ByteOrder.nativeOrder());
+    }
+    // A page that is read first is mapped for reading only, and faults again when it is written.
+    for (long at = (size + PAGE_BYTES - 1) & -PAGE_BYTES; at < bytes; at += PAGE_BYTES) {
+      segments[segment(at)].put(offset(at), (byte) 0);
     }
     size = bytes;
   }

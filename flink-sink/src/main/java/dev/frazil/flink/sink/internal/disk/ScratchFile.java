@@ -9,7 +9,8 @@ import java.nio.file.Path;
 
 /** A local file. Where the system allows, it has no name, so even a killed JVM leaves nothing. */
 public final class ScratchFile implements Closeable {
-  private static final byte[] ZEROS = new byte[1 << 20];
+  /** As long as a huge page, so that the system may map the file with those. */
+  private static final byte[] ZEROS = new byte[2 << 20];
 
   private final Path folder;
   private final File path;

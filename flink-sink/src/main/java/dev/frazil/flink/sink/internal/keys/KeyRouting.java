@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.flink.util.MathUtils;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyRouting(List<Integer> fieldIds, @Nullable PartitionSpec byPartition)
     implements Serializable {
+
+  /** Codes lie below this power of two, so that a writer can list its own. */
+  public static final int CODES = 1 << 18;
 
   /** Gives each selected row of a batch the number from which Flink takes its key group. */
   public interface Router {
@@ -40,7 +44,7 @@ public record KeyRouting(List<Integer> fieldIds, @Nullable PartitionSpec byParti
     if (byPartition == null) {
       return (batch, keys, codes) -> {
         for (int key = 0; key < keys.count(); key++) {
-          codes[batch.selection()[key]] = (int) keys.hash(key);
+          codes[batch.selection()[key]] = (int) keys.hash(key) & (CODES - 1);
         }
       };
     }
@@ -66,6 +70,6 @@ public record KeyRouting(List<Integer> fieldIds, @Nullable PartitionSpec byParti
                   ? Long.hashCode(number.longValue())
                   : Objects.hashCode(value));
     }
-    return code;
+    return MathUtils.bitMix(code) & (CODES - 1);
   }
 }

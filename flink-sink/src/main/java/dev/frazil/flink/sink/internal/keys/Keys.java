@@ -29,7 +29,7 @@ public final class Keys {
     return bounds[key];
   }
 
-  int length(int key) {
+  public int length(int key) {
     return bounds[key + 1] - bounds[key];
   }
 
@@ -57,7 +57,11 @@ public final class Keys {
   }
 
   public void add(Keys other, int key) {
-    add(other.hash(key), other.bytes, other.start(key), other.length(key));
+    if (other.length(key) == 0) {
+      add(other.hash(key));
+    } else {
+      add(other.hash(key), other.bytes, other.start(key), other.length(key));
+    }
   }
 
   private void reserve(int keys) {

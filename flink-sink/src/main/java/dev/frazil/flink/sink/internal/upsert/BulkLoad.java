@@ -25,6 +25,7 @@ final class BulkLoad implements Closeable {
   private static final class Stretch {
     final Keys keys = new Keys();
     final long[] addresses = new long[BLOCK_BYTES / Long.BYTES];
+    int bytes;
     @Nullable KeyLog spilled;
   }
 
@@ -41,8 +42,9 @@ final class BulkLoad implements Closeable {
     }
     stretch.addresses[stretch.keys.count()] = address;
     stretch.keys.add(keys, key);
+    stretch.bytes += Long.BYTES + keys.length(key);
     rows++;
-    if (stretch.keys.storedBytes() >= BLOCK_BYTES) {
+    if (stretch.bytes >= BLOCK_BYTES) {
       spill(stretch);
     }
   }
@@ -53,6 +55,7 @@ final class BulkLoad implements Closeable {
     }
     stretch.spilled.add(stretch.keys, stretch.addresses);
     stretch.keys.clear();
+    stretch.bytes = 0;
   }
 
   void addTo(KeyIndex index) throws IOException {
@@ -66,12 +69,13 @@ final class BulkLoad implements Closeable {
           }
         };
     for (Stretch stretch : stretches) {
-      if (stretch != null) {
-        if (stretch.spilled != null) {
-          stretch.spilled.drain(adder);
-        }
-        adder.visit(stretch.keys, stretch.addresses);
+      if (stretch == null) {
+        continue;
       }
+      if (stretch.spilled != null) {
+        stretch.spilled.drain(adder);
+      }
+      adder.visit(stretch.keys, stretch.addresses);
     }
   }
 

@@ -1,20 +1,21 @@
 package dev.frazil.flink.sink.internal.upsert;
 
-import java.util.Arrays;
-import org.apache.flink.runtime.state.KeyGroupRange;
+import dev.frazil.flink.sink.internal.keys.KeyRouting;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
 /** Which of the keys a writer is sent. */
 public final class WriterShare {
   private final int subtask;
-  private final byte[] ownsGroup;
+  private final byte[] ownsCode = new byte[KeyRouting.CODES];
 
   public WriterShare(int subtask, int writers, int keyGroups) {
-    KeyGroupRange groups =
-        KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(keyGroups, writers, subtask);
     this.subtask = subtask;
-    this.ownsGroup = new byte[keyGroups];
-    Arrays.fill(ownsGroup, groups.getStartKeyGroup(), groups.getEndKeyGroup() + 1, (byte) 1);
+    for (int code = 0; code < ownsCode.length; code++) {
+      if (KeyGroupRangeAssignment.assignKeyToParallelOperator(code, keyGroups, writers)
+          == subtask) {
+        ownsCode[code] = 1;
+      }
+    }
   }
 
   int subtask() {
@@ -23,6 +24,6 @@ public final class WriterShare {
 
   /** Returns 1 if rows with this routing code come to the writer, and else 0. */
   int count(int code) {
-    return ownsGroup[KeyGroupRangeAssignment.computeKeyGroupForKeyHash(code, ownsGroup.length)];
+    return ownsCode[code];
   }
 }

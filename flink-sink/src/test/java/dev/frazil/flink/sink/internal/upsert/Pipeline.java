@@ -138,7 +138,7 @@ final class Pipeline implements AutoCloseable {
       RowData row = Accounts.change(change);
       keyRow.reset();
       keyRow.append(row);
-      int code = (int) encoder.encode(keyRow.batch()).hash(0);
+      int code = (int) encoder.encode(keyRow.batch()).hash(0) & (KeyRouting.CODES - 1);
       writers
           .get(
               writers.keySet().stream()
