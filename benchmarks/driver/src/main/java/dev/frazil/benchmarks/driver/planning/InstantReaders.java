@@ -89,9 +89,10 @@ final class InstantReaders implements SplitEnumeratorContext<ScanSplit> {
     return readers.size();
   }
 
+  /** Flink, too, builds this map anew for each call. */
   @Override
   public Map<Integer, ReaderInfo> registeredReaders() {
-    return readers;
+    return new HashMap<>(readers);
   }
 
   @Override
