@@ -8,6 +8,7 @@ import dev.frazil.benchmarks.driver.publish.Results;
 import dev.frazil.benchmarks.driver.publish.Tables;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import dev.frazil.benchmarks.driver.workloads.Bench;
+import dev.frazil.benchmarks.driver.workloads.SharedScanners;
 import dev.frazil.benchmarks.driver.workloads.Workload;
 import dev.frazil.benchmarks.driver.workloads.Workloads;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Parameters;
     description = "Times Frazil beside its peers, and fails if any of them gives wrong rows.")
 public final class Main implements Callable<Integer> {
   private static final long MIN_ROWS = 10_000;
+  private static final List<String> MAIN_WORKLOADS = List.of("scan", "write", "arrow");
 
   @Parameters(
       paramLabel = "WORKLOAD",
@@ -75,6 +77,12 @@ public final class Main implements Callable<Integer> {
   boolean noReferences;
 
   @Option(
+      names = "--brief",
+      description =
+          "Save time: references only in scan, write and arrow, and shared JVMs for plain scans.")
+  boolean brief;
+
+  @Option(
       names = "--publish",
       description = "Then write each workload's last result to docs/performance.md and its chart.")
   boolean publish;
@@ -111,7 +119,10 @@ public final class Main implements Callable<Integer> {
     Path cache =
         tables == null ? root.resolve("benchmarks/target/tables") : tables.toAbsolutePath();
     Bench.Setup setup = new Bench.Setup(root, cache, !noIncumbent, !noReferences);
-    List<String> failed = noRun ? List.of() : runAll(setup);
+    List<String> failed;
+    try (SharedScanners scanners = new SharedScanners()) {
+      failed = noRun ? List.of() : runAll(setup, scanners);
+    }
     if (publish) {
       List<String> missing =
           new Results(setup.results()).publish(Workloads.names(), root.resolve("docs"));
@@ -126,7 +137,7 @@ public final class Main implements Callable<Integer> {
 
   /** Goes on after a failure, and returns the workloads that had one. */
   @SuppressWarnings("CatchAndPrintStackTrace")
-  private List<String> runAll(Bench.Setup setup) {
+  private List<String> runAll(Bench.Setup setup, SharedScanners scanners) {
     System.out.printf(
         "Java %s, %d cores. Figures are medians.%n",
         Runtime.version(), Runtime.getRuntime().availableProcessors());
@@ -135,7 +146,7 @@ public final class Main implements Callable<Integer> {
       long start = System.nanoTime();
       System.err.println("Preparing " + name + "...");
       try {
-        run(setup, Workloads.find(name).orElseThrow());
+        run(setup, scanners, Workloads.find(name).orElseThrow());
       } catch (Exception e) {
         e.printStackTrace();
         failed.add(name);
@@ -146,11 +157,15 @@ public final class Main implements Callable<Integer> {
     return failed;
   }
 
-  private void run(Bench.Setup setup, Workloads.Entry entry) throws Exception {
+  private void run(Bench.Setup setup, SharedScanners scanners, Workloads.Entry entry)
+      throws Exception {
     Results results = new Results(setup.results());
     results.forget(entry.name());
     Workload workload = entry.workload();
-    try (Bench bench = new Bench(setup, entry.name())) {
+    boolean lean = brief && !MAIN_WORKLOADS.contains(entry.name());
+    try (Bench bench =
+        new Bench(
+            lean ? setup.withoutReferences() : setup, entry.name(), brief ? scanners : null)) {
       Contest contest = workload.prepare(bench, rows == null ? workload.defaultRows() : rows);
       if (noIncumbent) {
         contest = contest.without(Connector.INCUMBENT.label());

@@ -26,7 +26,7 @@ public record Lineitem(long rows, int files) implements Dataset {
   private static final Type DECIMAL = Types.DecimalType.of(15, 2);
   private static final Type STRING = Types.StringType.get();
   private static final Type DATE = Types.DateType.get();
-  private static final Schema SCHEMA =
+  public static final Schema SCHEMA =
       new Schema(
           NestedField.optional(1, "l_orderkey", LONG),
           NestedField.optional(2, "l_partkey", LONG),

@@ -41,6 +41,7 @@ public final class FlinkSide implements Side {
   }
 
   public void createCatalog(String name, Map<String, String> properties) {
+    worker.run("DROP CATALOG IF EXISTS " + name);
     worker.run(
         "CREATE CATALOG %s WITH ('type'='iceberg', %s)".formatted(name, options(properties)));
   }

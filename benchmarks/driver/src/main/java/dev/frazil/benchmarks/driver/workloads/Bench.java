@@ -3,6 +3,7 @@ package dev.frazil.benchmarks.driver.workloads;
 import dev.frazil.benchmarks.driver.arrow.DuckDbWorker;
 import dev.frazil.benchmarks.driver.data.BenchTable;
 import dev.frazil.benchmarks.driver.data.Dataset;
+import dev.frazil.benchmarks.driver.data.Lineitem;
 import dev.frazil.benchmarks.driver.data.Warehouse;
 import dev.frazil.benchmarks.driver.workers.Connector;
 import dev.frazil.benchmarks.driver.workers.FlinkSide;
@@ -20,10 +21,12 @@ import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What one workload is built from. Each gets new workers, so that its figures do not depend on what
- * ran before it. Closing ends them and deletes all but the cached tables and the results.
+ * What one workload is built from. Unless scanners are shared, each gets new workers, so that its
+ * figures do not depend on what ran before it. Closing ends them and deletes all but the cached
+ * tables and the results.
  */
 public final class Bench implements AutoCloseable {
   private static final int FLINK_HEAP_GIGABYTES = 3;
@@ -32,6 +35,7 @@ public final class Bench implements AutoCloseable {
 
   private final Setup setup;
   private final String workload;
+  private final @Nullable SharedScanners shared;
   private final Path scratch;
   private final Warehouse cache;
   private final List<Worker> workers = new ArrayList<>();
@@ -46,15 +50,20 @@ public final class Bench implements AutoCloseable {
    * @param references whether Flink's floor, flink-parquet and DuckDB do
    */
   public record Setup(Path root, Path tables, boolean incumbent, boolean references) {
+    public Setup withoutReferences() {
+      return new Setup(root, tables, incumbent, false);
+    }
+
     /** Returns the folder for results, logs and recordings. */
     public Path results() throws IOException {
       return Files.createDirectories(root.resolve("benchmarks/target/results"));
     }
   }
 
-  public Bench(Setup setup, String workload) throws IOException {
+  public Bench(Setup setup, String workload, @Nullable SharedScanners shared) throws IOException {
     this.setup = setup;
     this.workload = workload;
+    this.shared = shared;
     this.scratch = setup.root().resolve("benchmarks/target/scratch");
     FileUtils.deleteDirectory(scratch.toFile());
     this.cache = own(new Warehouse("cached", setup.tables(), Map.of()));
@@ -87,13 +96,43 @@ public final class Bench implements AutoCloseable {
 
   FlinkSide flink(Connector connector, Schema schema, RuntimeExecutionMode mode)
       throws IOException {
-    Worker.Program program =
-        new Worker.Program(
-            FlinkWorker.class,
-            connector.classPath(setup.root()),
-            FLINK_HEAP_GIGABYTES,
-            List.of(mode.name()));
-    FlinkSide side = new FlinkSide(worker(connector.label(), program), schema);
+    return session(connector, worker(connector.label(), flinkProgram(connector, mode)), schema);
+  }
+
+  /** Returns a worker in batch mode for scans with no filter, which other workloads may share. */
+  FlinkSide scanner(Connector connector, Schema schema) throws IOException {
+    if (shared == null || !schema.sameSchema(Lineitem.SCHEMA)) {
+      return flink(connector, schema);
+    }
+    FlinkSide side = shared.find(connector);
+    if (side == null) {
+      String name = connector.label();
+      // Its temporary files must outlast this workload's.
+      Path temporary = scratch.resolveSibling("shared").resolve(name);
+      FileUtils.deleteDirectory(temporary.toFile());
+      Worker worker =
+          new Worker(
+              name,
+              flinkProgram(connector, RuntimeExecutionMode.BATCH),
+              setup.results().resolve("shared-" + name + ".log"),
+              temporary);
+      side = session(connector, worker, schema);
+      shared.keep(connector, side);
+    }
+    return side;
+  }
+
+  private Worker.Program flinkProgram(Connector connector, RuntimeExecutionMode mode)
+      throws IOException {
+    return new Worker.Program(
+        FlinkWorker.class,
+        connector.classPath(setup.root()),
+        FLINK_HEAP_GIGABYTES,
+        List.of(mode.name()));
+  }
+
+  private FlinkSide session(Connector connector, Worker worker, Schema schema) {
+    FlinkSide side = new FlinkSide(worker, schema);
     if (connector != Connector.FLINK_PARQUET) {
       side.createCatalog(cache.name(), cache.properties());
     }
@@ -127,7 +166,8 @@ public final class Bench implements AutoCloseable {
   }
 
   boolean isWorker(ProcessHandle process) {
-    return workers.stream().anyMatch(worker -> worker.process().equals(process));
+    return (shared != null && shared.has(process))
+        || workers.stream().anyMatch(worker -> worker.process().equals(process));
   }
 
   <T extends AutoCloseable> T own(T resource) {

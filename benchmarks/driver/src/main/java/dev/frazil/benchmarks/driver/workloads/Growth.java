@@ -37,7 +37,7 @@ final class Growth {
         bench.table(
             Variation.withRowGroups(
                 new Lineitem(rows, 1), rows * BYTES_PER_STORED_ROW / ROW_GROUPS));
-    FlinkSide side = bench.flink(Connector.FRAZIL, table.table().schema());
+    FlinkSide side = bench.scanner(Connector.FRAZIL, table.table().schema());
     return Contest.between(
         table.describe(),
         new Contender("parallelism 2", side, () -> scanByAll(side, table, 2)),
@@ -47,7 +47,7 @@ final class Growth {
   private static Contest tenfold(Bench bench, Dataset dataset) throws IOException {
     BenchTable small = bench.table(dataset);
     BenchTable large = bench.cache().repeated(dataset, FACTOR);
-    FlinkSide side = bench.flink(Connector.FRAZIL, dataset.schema());
+    FlinkSide side = bench.scanner(Connector.FRAZIL, dataset.schema());
     // A first job leaves the planner's caches in the heap.
     side.scan(small.name(), small.checksum());
     return Contest.of(small.describe(), withPeakHeap("once", side, small))

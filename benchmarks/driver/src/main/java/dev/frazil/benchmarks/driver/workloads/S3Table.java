@@ -26,7 +26,7 @@ final class S3Table {
   }
 
   FlinkSide flink(Connector connector) throws IOException {
-    FlinkSide side = bench.flink(connector, table.table().schema());
+    FlinkSide side = bench.scanner(connector, table.table().schema());
     side.createCatalog(storage.warehouse().name(), storage.proxied());
     return side;
   }

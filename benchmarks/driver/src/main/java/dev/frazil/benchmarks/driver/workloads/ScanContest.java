@@ -78,7 +78,10 @@ final class ScanContest {
   }
 
   private Contender connector(Connector connector) throws IOException {
-    return scanning(connector.label(), flink(connector), table.name());
+    // A filter may change the class of the rows at the sink, and so slow down later scans.
+    boolean plain = mode == RuntimeExecutionMode.BATCH && selection.clause().isEmpty();
+    FlinkSide side = plain ? bench.scanner(connector, table.table().schema()) : flink(connector);
+    return scanning(connector.label(), side, table.name());
   }
 
   private FlinkSide flink(Connector connector) throws IOException {
