@@ -124,6 +124,8 @@ class MaintenanceProceduresTest extends SqlTestBase {
         .contains("min-input-files cannot be 'few'");
     assertRefused(call, "`where` => 'q = 1'").contains("where is no valid condition", "'q'");
     assertRefused(call, "`where` => 'MOD(id, 2) = 1'").contains("where cannot choose among files");
+    assertRefused(call, "`where` => 'id = 1) UNION ALL SELECT * FROM rewritten WHERE (id = 2'")
+        .contains("where must be one condition");
     assertRefused(call, "branch => 'none'").contains("no branch 'none'");
   }
 

@@ -40,6 +40,7 @@ final class WhereClause implements DynamicTableSourceFactory {
 
   private final Schema schema;
   private Expression filter = Expressions.alwaysTrue();
+  private int scans;
 
   private WhereClause(Schema schema) {
     this.schema = schema;
@@ -78,6 +79,11 @@ final class WhereClause implements DynamicTableSourceFactory {
       throw new IllegalArgumentException(
           "the argument where is no valid condition: " + e.getMessage(), e);
     }
+    // The filters of two scans do not add up to one on files.
+    if (clause.scans > 1) {
+      throw new IllegalArgumentException(
+          "the argument where must be one condition, with no query of the table in it.");
+    }
     if (clause.filter.op() == Expression.Operation.TRUE) {
       throw new IllegalArgumentException(
           "the argument where cannot choose among files. Compare columns with literals, or leave it out.");
@@ -87,6 +93,7 @@ final class WhereClause implements DynamicTableSourceFactory {
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
+    scans++;
     return new Listener();
   }
 
