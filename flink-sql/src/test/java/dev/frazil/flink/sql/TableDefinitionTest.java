@@ -64,6 +64,8 @@ class TableDefinitionTest extends SqlTestBase {
         .set("uri", "jdbc:postgresql://db/lake?user=u&password=hunter2")
         .set("mirror", "https://u:hunter2@host/path")
         .set("connector", "iceberg")
+        .set("catalog-name", "custom")
+        .set("vendor.client-secret", "hunter2")
         .commit();
     List<String> records =
         table("t").properties().keySet().stream().filter(key -> key.startsWith("frazil.")).toList();

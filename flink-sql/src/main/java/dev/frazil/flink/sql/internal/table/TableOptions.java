@@ -40,7 +40,8 @@ public final class TableOptions {
         .removeIf(
             key ->
                 ConnectorOptions.isDeclared(key)
-                    || (holdsCatalog && ConnectorOptions.isOfCatalog(key))
+                    || (holdsCatalog
+                        && (ConnectorOptions.isOfCatalog(key) || Secrets.mayBeSecret(key)))
                     || DEFINITION_KEYS.contains(key)
                     || isBookkeeping(key));
     options.entrySet().removeIf(option -> Secrets.isSecret(option.getKey(), option.getValue()));
