@@ -125,6 +125,19 @@ class DeleteTest extends RowChangeTestBase {
   }
 
   @Test
+  void readsViewsAndThePastInSubqueries() {
+    sql("CREATE TABLE t (id INT)");
+    append("t", row(1), row(2), row(3));
+    sql("CREATE VIEW default_catalog.default_database.lowest AS SELECT MIN(id) AS id FROM t");
+    String past = "t FOR SYSTEM_TIME AS OF TIMESTAMP '2999-01-01 00:00:00'";
+
+    sql("DELETE FROM t WHERE id IN (SELECT id FROM default_catalog.default_database.lowest)");
+    assertRows("t").containsExactlyInAnyOrder("2", "3");
+    sql("UPDATE t SET id = id + (SELECT SUM(id) FROM %s) WHERE id = 2", past);
+    assertRows("t").containsExactlyInAnyOrder("7", "3");
+  }
+
+  @Test
   void subqueriesSeeOnlyTheDeclaredColumns() {
     sql("CREATE TABLE t (id INT, twice AS id * 2)");
     append("t", row(1), row(1), row(2));

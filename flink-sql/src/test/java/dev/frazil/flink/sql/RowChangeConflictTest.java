@@ -164,9 +164,11 @@ class RowChangeConflictTest extends RowChangeTestBase {
     assertRows("t").hasSize(4);
   }
 
-  @Test
-  void mergedScansReadTheSnapshotOfThePlanning() {
+  @ParameterizedTest
+  @ValueSource(strings = {"t", "default_catalog.default_database.ids"})
+  void mergedScansReadTheSnapshotOfThePlanning(String tableOrView) {
     create("'write.delete.isolation-level'='snapshot'");
+    sql("CREATE VIEW default_catalog.default_database.ids AS SELECT id FROM t");
     // The table changes just as the running job loads it.
     StorageRule rule =
         storage
@@ -174,7 +176,7 @@ class RowChangeConflictTest extends RowChangeTestBase {
             .times(1)
             .run(call -> append("t", row(4, 0)));
 
-    sql("DELETE FROM t WHERE id + 1 NOT IN (SELECT id FROM t)");
+    sql("DELETE FROM t WHERE id + 1 NOT IN (SELECT id FROM %s)", tableOrView);
 
     assertThat(rule.hits()).isOne();
     assertRows("t").containsExactlyInAnyOrder("1 0", "2 0", "4 0");

@@ -61,8 +61,7 @@ public class ChangingTableSink extends FrazilTableSink
 
   @Override
   public RowLevelDeleteInfo applyRowLevelDelete(@Nullable RowLevelModificationScanContext context) {
-    List<Column> columns =
-        change(ChangeRules.Statement.DELETE, List.of(), context).requiredColumns();
+    List<Column> columns = change(ChangeRules.Statement.DELETE, List.of()).requiredColumns();
     return new RowLevelDeleteInfo() {
       @Override
       public Optional<List<Column>> requiredColumns() {
@@ -74,8 +73,7 @@ public class ChangingTableSink extends FrazilTableSink
   @Override
   public RowLevelUpdateInfo applyRowLevelUpdate(
       List<Column> assigned, @Nullable RowLevelModificationScanContext context) {
-    List<Column> columns =
-        change(ChangeRules.Statement.UPDATE, assigned, context).requiredColumns();
+    List<Column> columns = change(ChangeRules.Statement.UPDATE, assigned).requiredColumns();
     return new RowLevelUpdateInfo() {
       @Override
       public Optional<List<Column>> requiredColumns() {
@@ -84,15 +82,14 @@ public class ChangingTableSink extends FrazilTableSink
     };
   }
 
-  private RowChange change(
-      ChangeRules.Statement statement,
-      List<Column> assigned,
-      @Nullable RowLevelModificationScanContext context) {
-    if (!(context instanceof StatementScans scans) || !scans.changes(target)) {
-      throw new ValidationException(
-          "Cannot tell which rows of table %s this %s reads. Run it as a SQL statement of its own."
-              .formatted(target.name(), statement));
-    }
+  private RowChange change(ChangeRules.Statement statement, List<Column> assigned) {
+    StatementScans scans =
+        StatementScans.latestOf(target)
+            .orElseThrow(
+                () ->
+                    new ValidationException(
+                        "Cannot tell which rows of table %s this %s reads. Run it as a SQL statement of its own."
+                            .formatted(target.name(), statement)));
     scans.pin();
     rowChange = new RowChange(statement, target, assigned, scans);
     return rowChange;

@@ -10,6 +10,11 @@ final class PlannerStack {
 
   private PlannerStack() {}
 
+  /** Returns whether it is for any part of a DELETE or an UPDATE. */
+  static boolean isChangingRows() {
+    return frames().stream().anyMatch(frame -> STATEMENT_METHODS.contains(frame.getMethodName()));
+  }
+
   /** Returns whether it is the table that a DELETE or an UPDATE changes, outside any subquery. */
   static boolean wantsTableToChange() {
     for (StackWalker.StackFrame frame : frames()) {

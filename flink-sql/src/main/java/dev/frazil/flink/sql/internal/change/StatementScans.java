@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * The scans of a DELETE or an UPDATE. Its own, and those of the same table and branch in its
  * subqueries, read one snapshot, against which the commit is checked.
  */
-public final class StatementScans implements RowLevelModificationScanContext {
+public final class StatementScans {
   /**
-   * Flink shows a DELETE's hints to its scan only, and asks the sink about whole files with no
-   * context. Without this, a delete that is meant for a branch would go to main.
+   * Flink's own context will not do. It is dropped when a subquery names a view, and the sink gets
+   * none when it is asked about whole files, though only the scan has seen a branch's hint.
    */
   private static final ThreadLocal<WeakReference<StatementScans>> LATEST = new ThreadLocal<>();
 
@@ -39,29 +38,25 @@ public final class StatementScans implements RowLevelModificationScanContext {
   private StatementScans() {}
 
   /**
-   * Adds a scan to the statement. Flink goes on calling this for the Table API's later queries on
-   * the same thread, so nothing happens to a scan until a sink asks.
+   * Adds a new scan to the DELETE or UPDATE that is being planned, if one is. The scans of a
+   * statement that failed before its sink was asked stay among the next one's, which does no harm.
    *
    * @param repoint gets the scan's table again, fixed to the statement's snapshot
+   * @return the statement, which lives only while a scan holds it
    */
-  public static RowLevelModificationScanContext join(
-      @Nullable RowLevelModificationScanContext previous,
-      PlannedTable scan,
-      Consumer<PlannedTable> repoint) {
-    // It need not be the first: Flink converts the subqueries of a SET clause before it.
-    boolean isTarget = PlannerStack.wantsTableToChange();
-    if (previous != null && !(previous instanceof StatementScans) && !isTarget) {
-      return previous;
+  public static @Nullable StatementScans join(PlannedTable scan, Consumer<PlannedTable> repoint) {
+    if (!PlannerStack.isChangingRows()) {
+      return null;
     }
-    StatementScans statement = previous instanceof StatementScans own ? own : new StatementScans();
-    if (isTarget) {
+    StatementScans statement =
+        latest().filter(scans -> !scans.pinned).orElseGet(StatementScans::new);
+    LATEST.set(new WeakReference<>(statement));
+    // It need not be the first: Flink converts the subqueries of a SET clause before it.
+    if (PlannerStack.wantsTableToChange()) {
       statement.target = scan;
       statement.snapshot = scan.table().snapshot(statement.branch());
-      LATEST.set(new WeakReference<>(statement));
     }
-    if (!statement.pinned) {
-      statement.scans.add(new Scan(scan, repoint));
-    }
+    statement.scans.add(new Scan(scan, repoint));
     return statement;
   }
 
@@ -87,10 +82,10 @@ public final class StatementScans implements RowLevelModificationScanContext {
 
   /** Returns the scans of the statement that this thread has begun to plan for a table. */
   static Optional<StatementScans> latestOf(PlannedTable table) {
-    return latest().filter(scans -> !scans.pinned && scans.changes(table));
+    return latest().filter(scans -> scans.changes(table));
   }
 
-  boolean changes(PlannedTable table) {
+  private boolean changes(PlannedTable table) {
     return target != null && target.name().equals(table.name());
   }
 

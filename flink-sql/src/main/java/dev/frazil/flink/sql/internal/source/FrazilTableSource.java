@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.LookupTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
@@ -23,7 +22,6 @@ import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
-import org.apache.flink.table.connector.source.abilities.SupportsRowLevelModificationScan;
 import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.AggregateExpression;
@@ -45,8 +43,7 @@ public final class FrazilTableSource
         SupportsLimitPushDown,
         SupportsSourceWatermark,
         SupportsAggregatePushDown,
-        SupportsDynamicFiltering,
-        SupportsRowLevelModificationScan {
+        SupportsDynamicFiltering {
   private static final long NO_LIMIT = -1;
 
   private PlannedTable source;
@@ -58,8 +55,15 @@ public final class FrazilTableSource
   private @Nullable String watermarkColumn;
   private @Nullable RowType aggregateType;
   private @Nullable RowData aggregates;
+  private @Nullable StatementScans statement;
 
-  public FrazilTableSource(PlannedTable source) {
+  public static FrazilTableSource of(PlannedTable table) {
+    FrazilTableSource scan = new FrazilTableSource(StatementScans.repin(table));
+    scan.statement = StatementScans.join(scan.source, scan::repoint);
+    return scan;
+  }
+
+  private FrazilTableSource(PlannedTable source) {
     Options options = source.options();
     this.source = source;
     this.snapshots = SnapshotChoice.of(options);
@@ -77,6 +81,12 @@ public final class FrazilTableSource
     this.watermarkColumn = other.watermarkColumn;
     this.aggregateType = other.aggregateType;
     this.aggregates = other.aggregates;
+    this.statement = other.statement;
+  }
+
+  private void repoint(PlannedTable pinned) {
+    source = pinned;
+    snapshots = SnapshotChoice.of(pinned.options());
   }
 
   @Override
@@ -124,18 +134,6 @@ public final class FrazilTableSource
       }
     }
     return Result.of(used, conditions);
-  }
-
-  @Override
-  public RowLevelModificationScanContext applyRowLevelModificationScan(
-      RowLevelModificationType type, @Nullable RowLevelModificationScanContext previous) {
-    return StatementScans.join(
-        previous,
-        source,
-        pinned -> {
-          source = pinned;
-          snapshots = SnapshotChoice.of(pinned.options());
-        });
   }
 
   @Override

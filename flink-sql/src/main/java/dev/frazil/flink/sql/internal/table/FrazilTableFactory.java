@@ -2,7 +2,6 @@ package dev.frazil.flink.sql.internal.table;
 
 import dev.frazil.flink.internal.options.OptionUse;
 import dev.frazil.flink.sql.internal.change.ChangingTableSink;
-import dev.frazil.flink.sql.internal.change.StatementScans;
 import dev.frazil.flink.sql.internal.metadata.DerivedName;
 import dev.frazil.flink.sql.internal.metadata.MetadataTableSource;
 import dev.frazil.flink.sql.internal.sink.FrazilTableSink;
@@ -65,7 +64,7 @@ public final class FrazilTableFactory
     PlannedTable source = plan(context, OptionUse.READ);
     return source.table() instanceof BaseMetadataTable
         ? MetadataTableSource.of(source)
-        : new FrazilTableSource(StatementScans.repin(source));
+        : FrazilTableSource.of(source);
   }
 
   @Override
