@@ -258,6 +258,8 @@ public final class FrazilSource {
 
     /**
      * Loads the table, checks the options against it, and returns a source for {@code fromSource}.
+     * With unaligned checkpoints, set {@code execution.checkpointing.aligned-checkpoint-timeout} to
+     * at least 1 ms, as {@link #buildStream} does.
      */
     public Source<RowData, ?, ?> build() {
       return scan();

@@ -29,6 +29,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.awaitility.core.ConditionTimeoutException;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,8 +46,16 @@ class ChangelogModelTest {
   /** For each key, the changes that it must have had, in order. */
   private final Map<String, List<String>> expected = new HashMap<>();
 
+  private JobClient job;
   private boolean isKeyed;
   private Predicate<Value> filter;
+
+  /** A job that went on would take the next case's slots, and record into its results. */
+  @AfterEach
+  void endJob() throws Exception {
+    job.cancel().exceptionally(hasEnded -> null).get();
+    job.getJobExecutionResult().exceptionally(cancelled -> null).get();
+  }
 
   @ParameterizedTest
   @CsvSource({
@@ -109,7 +118,7 @@ class ChangelogModelTest {
               .map(ChangelogModelTest::text)
               .returns(Types.STRING)
               .uid("text"));
-      JobClient job = env.executeAsync();
+      job = env.executeAsync();
       // Until a checkpoint holds the first scan, a restart would scan a later snapshot.
       Jobs.await(job, () -> !ChangeRecorder.committed().isEmpty());
       ChangeRecorder.failAfter(5 + random.nextInt(20));
@@ -123,7 +132,7 @@ class ChangelogModelTest {
       // A round may have fewer changes than the failure waits for.
       Jobs.await(job, () -> ChangeRecorder.hasFailed() || hasAllChanges());
       if (round < ROUNDS - 1) {
-        // A stop that meets a restart may never be answered.
+        // A stop that meets a restart is refused, and holds up the checkpoints.
         Jobs.await(job, ChangeRecorder::hasCheckpointedSinceFailure);
         settings.set(StateRecoveryOptions.SAVEPOINT_PATH, Jobs.stop(job, savepoints));
       } else {
@@ -132,7 +141,7 @@ class ChangelogModelTest {
             .as("the model, judged by Iceberg's reader")
             .containsExactlyInAnyOrderElementsOf(
                 commits.rows().stream().map(ChangelogModelTest::text).toList());
-        assertAllChangesCome(job);
+        assertAllChangesCome();
       }
     }
   }
@@ -142,7 +151,7 @@ class ChangelogModelTest {
         >= expected.values().stream().mapToInt(List::size).sum();
   }
 
-  private void assertAllChangesCome(JobClient job) throws Exception {
+  private void assertAllChangesCome() throws Exception {
     try {
       Jobs.await(job, this::hasAllChanges);
     } catch (ConditionTimeoutException e) {

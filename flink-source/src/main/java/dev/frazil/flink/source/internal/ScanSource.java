@@ -6,6 +6,7 @@ import dev.frazil.flink.source.internal.enumerator.EnumeratorState;
 import dev.frazil.flink.source.internal.enumerator.EnumeratorStateSerializer;
 import dev.frazil.flink.source.internal.enumerator.ScanEnumerator;
 import dev.frazil.flink.source.internal.planner.SourceParallelism;
+import dev.frazil.flink.source.internal.reader.CheckpointRules;
 import dev.frazil.flink.source.internal.reader.ScanReader;
 import dev.frazil.flink.source.internal.scan.DynamicFilter;
 import dev.frazil.flink.source.internal.scan.ScanSpec;
@@ -39,6 +40,7 @@ public record ScanSource(ScanSpec spec, @Nullable DynamicFilter dynamicFilter)
   /** Adds a source that reads through this one. */
   public <T> DataStreamSource<T> addAs(
       Source<T, ?, ?> source, StreamExecutionEnvironment env, Options options) {
+    CheckpointRules.applyTo(env.getCheckpointConfig());
     DataStreamSource<T> stream =
         env.fromSource(source, WatermarkStrategy.noWatermarks(), toString());
     SourceParallelism.of(spec, options, env.getMaxParallelism()).ifPresent(stream::setParallelism);

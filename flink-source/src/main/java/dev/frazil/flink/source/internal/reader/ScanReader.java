@@ -68,6 +68,7 @@ public final class ScanReader<T>
       SourceReaderContext context,
       ScanSpec spec,
       BiFunction<SourceOutput<T>, ScanSplit, SourceOutput<RowData>> asRows) {
+    CheckpointRules.check(context, spec);
     ReaderMetrics metrics = new ReaderMetrics(context.metricGroup(), spec.table().toString());
     SliceEmitter emitter =
         new SliceEmitter(context.metricGroup().getIOMetricGroup().getNumRecordsInCounter());
