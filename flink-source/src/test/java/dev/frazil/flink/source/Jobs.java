@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -20,6 +22,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.ExceptionUtils;
 import org.awaitility.Awaitility;
 
 /** Runs sources on a MiniCluster. */
@@ -78,11 +81,22 @@ final class Jobs {
         () -> {
           savepoint.set(
               job.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
-                  .exceptionally(notYet -> null)
+                  .exceptionally(Jobs::savepointDespite)
                   .get());
           return savepoint.get() != null;
         });
     return savepoint.get();
+  }
+
+  /**
+   * Flink may fail a job after its last savepoint, as when an event meets a reader that has just
+   * ended. That savepoint is consistent. Any other failure means that the job was not ready.
+   */
+  private static String savepointDespite(Throwable failure) {
+    Matcher created =
+        Pattern.compile("A savepoint has been created at: (\\S+),")
+            .matcher(ExceptionUtils.stringifyException(failure));
+    return created.find() ? created.group(1) : null;
   }
 
   static DataStream<Long> idsOf(DataStream<RowData> rows) {
