@@ -18,9 +18,12 @@ import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
@@ -94,6 +97,31 @@ class PositionDeletesTest extends MaintainedTable {
     assertThat(delete(at(even, 3)).superseded()).hasSize(1);
 
     assertThat(ids()).containsExactly(0L, 1L, 3L, 5L, 7L, 8L, 9L);
+  }
+
+  @Test
+  void deletesThatWereListedBeforeTheirPartitionColumnWasWidenedStillCount() throws IOException {
+    fill(2);
+    table.newDelete().deleteFile(even).deleteFile(odd).commit();
+    table.updateSchema().addColumn("shard", Types.IntegerType.get()).commit();
+    table.updateSpec().removeField("part").addField("shard").commit();
+    List<DataFile> files = new ArrayList<>();
+    for (List<Record> rows : List.of(rows(0, 2), rows(3, 5))) {
+      files.addAll(
+          Reference.append(table, rows.stream().map(row -> row.copy("shard", 1)).toList()));
+    }
+    deleteInOneFile(Map.of(files.get(0), 0L, files.get(1), 0L));
+    delete(at(files.get(1), 1));
+    table.updateSchema().updateColumn("shard", Types.LongType.get()).commit();
+    table.updateProperties().set("format-version", "3").commit();
+
+    delete(
+        files().stream()
+            .filter(file -> file.location().equals(files.get(0).location()))
+            .map(file -> at(file, 1))
+            .toArray(FileRows[]::new));
+
+    assertThat(ids()).containsExactly(2L, 5L);
   }
 
   @ParameterizedTest

@@ -34,6 +34,7 @@ final class PositionDeleteLookup {
   private final Table table;
   private final ExecutorService pool;
   private final Map<String, Listed> manifests = new ConcurrentHashMap<>();
+  private int schemaId = -1;
 
   /** One manifest's position deletes. */
   private record Listed(Map<String, List<DeleteFile>> byDataFile, List<DeleteFile> shared) {}
@@ -77,6 +78,11 @@ final class PositionDeleteLookup {
 
   private List<Listed> load(Snapshot snapshot) {
     List<ManifestFile> all = snapshot.deleteManifests(table.io());
+    // A partition value that was read before its column was widened matches no present one.
+    if (schemaId != table.schema().schemaId()) {
+      schemaId = table.schema().schemaId();
+      manifests.clear();
+    }
     manifests.keySet().retainAll(all.stream().map(ManifestFile::path).collect(Collectors.toSet()));
     List<ManifestFile> live =
         all.stream()
