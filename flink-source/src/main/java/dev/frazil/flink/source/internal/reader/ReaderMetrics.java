@@ -7,9 +7,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
 
 /** A reader's metrics. The names in the table's group are those of Iceberg's own connector. */
 final class ReaderMetrics {
+  private static final int SPLITS_PER_SWEEP = 100;
+
   private final MetricGroup root;
   private final Counter assignedSplits;
   private final Counter assignedBytes;
@@ -40,6 +43,20 @@ final class ReaderMetrics {
   void finished(ScanSplit split) {
     finishedSplits.inc();
     finishedBytes.inc(split.sizeBytes());
+    if (finishedSplits.getCount() % SPLITS_PER_SWEEP == 0) {
+      dropSplitGroups();
+    }
+  }
+
+  /**
+   * Flink makes a group for each split and never removes it, which costs a stream a kilobyte or two
+   * for every split that it has read. Closing their parent frees them, and Flink then makes a new
+   * one. A split that is still being read loses its watermark gauges early.
+   */
+  private void dropSplitGroups() {
+    if (root.addGroup("split") instanceof AbstractMetricGroup<?> splits) {
+      splits.close();
+    }
   }
 
   void fetched() {
