@@ -8,8 +8,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.DeleteFile;
@@ -21,11 +23,15 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * One reader's deletes. A delete file is fetched once and kept for later tasks, until its {@link
  * DeleteMemory} is half used; from then on, what the present task does not need is dropped.
+ * Positions in a single data file are soon of no use, so only the latest of those are kept.
  */
 public final class DeleteCache implements Closeable {
+  private static final int KEPT_OF_ONE_DATA_FILE = 64;
+
   private final DeleteFileReads reads;
   private final DeleteMemory memory;
   private final Map<String, DeletedPositions> positions = new LinkedHashMap<>(16, 0.75f, true);
+  private final Set<String> ofOneDataFile = new LinkedHashSet<>();
   private final Map<Set<Integer>, DeletedKeys> keys = new HashMap<>();
 
   public DeleteCache(DeleteFileReads reads, DeleteMemory memory) {
@@ -59,7 +65,7 @@ public final class DeleteCache implements Closeable {
         equalityFiles.computeIfAbsent(fieldIds(file), ids -> new ArrayList<>()).add(file);
       }
     }
-    if (memory.isCrowded()) {
+    if (memory.isCrowded() || ofOneDataFile.size() > KEPT_OF_ONE_DATA_FILE) {
       dropUnneeded(deletes, equalityFiles);
     }
     RoaringBitmap deleted = new RoaringBitmap();
@@ -85,6 +91,7 @@ public final class DeleteCache implements Closeable {
   public void close() throws IOException {
     positions.values().forEach(loaded -> memory.release(loaded.sizeBytes()));
     positions.clear();
+    ofOneDataFile.clear();
     keys.values().forEach(DeletedKeys::release);
     keys.clear();
     reads.close();
@@ -114,6 +121,9 @@ public final class DeleteCache implements Closeable {
       loaded = DeletedPositions.load(file, reads);
       memory.take(loaded.sizeBytes());
       positions.put(DeleteFileReads.identity(file), loaded);
+      if (loaded.isOfOneDataFile()) {
+        ofOneDataFile.add(DeleteFileReads.identity(file));
+      }
     }
     return loaded;
   }
@@ -126,11 +136,20 @@ public final class DeleteCache implements Closeable {
       List<DeleteFile> needed, Map<Set<Integer>, List<DeleteFile>> equalityFiles) {
     Set<String> identities = new HashSet<>();
     needed.forEach(file -> identities.add(DeleteFileReads.identity(file)));
+    Iterator<String> oldest = ofOneDataFile.iterator();
+    while (oldest.hasNext() && ofOneDataFile.size() > KEPT_OF_ONE_DATA_FILE) {
+      String identity = oldest.next();
+      if (!identities.contains(identity)) {
+        memory.release(Objects.requireNonNull(positions.remove(identity)).sizeBytes());
+        oldest.remove();
+      }
+    }
     Iterator<Map.Entry<String, DeletedPositions>> leastRecent = positions.entrySet().iterator();
     while (leastRecent.hasNext() && memory.isCrowded()) {
       Map.Entry<String, DeletedPositions> entry = leastRecent.next();
       if (!identities.contains(entry.getKey())) {
         memory.release(entry.getValue().sizeBytes());
+        ofOneDataFile.remove(entry.getKey());
         leastRecent.remove();
       }
     }

@@ -56,6 +56,10 @@ final class DeletedPositions {
     return sizeBytes;
   }
 
+  boolean isOfOneDataFile() {
+    return byDataFile.size() <= 1;
+  }
+
   void addTo(RoaringBitmap union, String dataFile) {
     RoaringBitmap positions = byDataFile.get(dataFile);
     if (positions != null) {

@@ -18,6 +18,8 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -105,6 +107,23 @@ class DeletesTest extends TableFixture {
     assertThat(probe.calls(Operation.OPEN, ""))
         .hasSize(version == 2 ? 1 : 2)
         .allMatch(call -> call.path().endsWith(version == 2 ? "deletes.parquet" : ".puffin"));
+  }
+
+  @Test
+  void doesNotKeepTheVectorOfEveryFileThatItHasRead() throws IOException {
+    Table table = table(SCHEMA, 3);
+    Map<DataFile, List<Long>> deletes = new HashMap<>();
+    for (int i = 0; i < 70; i++) {
+      deletes.put(Reference.write(table, rows(SCHEMA, 2, i)).get(0), List.of(0L));
+    }
+    Reference.commit(table, List.copyOf(deletes.keySet()));
+    ReferenceDeletes.deletePositions(table, deletes);
+    List<FileScanTask> tasks = new ArrayList<>(Scan.plan(table.newScan()));
+    tasks.addAll(List.of(tasks.get(69), tasks.get(0)));
+    probe.reset();
+
+    assertThat(new Scan(table, AUTO).project(new Schema()).tasks(tasks).rows()).hasSize(72);
+    assertThat(probe.calls(Operation.OPEN, ".puffin")).hasSize(71);
   }
 
   @Test
