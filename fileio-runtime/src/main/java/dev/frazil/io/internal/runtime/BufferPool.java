@@ -3,17 +3,24 @@ package dev.frazil.io.internal.runtime;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /** Reuses large arrays, which are costly for the garbage collector. Thread-safe. */
 public final class BufferPool {
   private static final int SMALLEST_POOLED = 64 << 10;
   private static final int LARGEST_POOLED = 64 << 20;
+  private static final long KEPT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-  private final Deque<byte[]> newestFirst = new ArrayDeque<>();
+  private record Idle(byte[] array, long since) {}
+
+  private final Deque<Idle> newestFirst = new ArrayDeque<>();
+  private final LongSupplier nanoClock;
   private long capacity;
   private long pooled;
 
-  BufferPool(long capacity) {
+  BufferPool(long capacity, LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
     this.capacity = capacity;
   }
 
@@ -23,8 +30,8 @@ public final class BufferPool {
       return new byte[length];
     }
     synchronized (this) {
-      for (Iterator<byte[]> arrays = newestFirst.iterator(); arrays.hasNext(); ) {
-        byte[] array = arrays.next();
+      for (Iterator<Idle> arrays = newestFirst.iterator(); arrays.hasNext(); ) {
+        byte[] array = arrays.next().array();
         if (array.length >= length && array.length <= length + length / 2) {
           arrays.remove();
           pooled -= array.length;
@@ -39,10 +46,10 @@ public final class BufferPool {
 
   public synchronized void giveBack(byte[] array) {
     if (array.length >= SMALLEST_POOLED && array.length <= LARGEST_POOLED) {
-      newestFirst.addFirst(array);
+      newestFirst.addFirst(new Idle(array, nanoClock.getAsLong()));
       pooled += array.length;
-      trim();
     }
+    trim();
   }
 
   synchronized void close() {
@@ -50,9 +57,13 @@ public final class BufferPool {
     trim();
   }
 
+  /**
+   * A table's files change in size as it is compacted, so old sizes may never be asked for again.
+   */
   private void trim() {
-    while (pooled > capacity) {
-      pooled -= newestFirst.removeLast().length;
+    while (pooled > capacity
+        || (pooled > 0 && nanoClock.getAsLong() - newestFirst.getLast().since() > KEPT_NANOS)) {
+      pooled -= newestFirst.removeLast().array().length;
     }
   }
 }

@@ -33,7 +33,7 @@ public final class Router implements Executor {
     this.settings = settings;
     this.jvmBudget = new Budget(jvmBytes, null);
     this.jvmCopies = new Budget(jvmBytes / 2, null);
-    this.buffers = new BufferPool(Math.min(jvmBytes / 2, MOST_POOLED_BYTES));
+    this.buffers = new BufferPool(Math.min(jvmBytes / 2, MOST_POOLED_BYTES), System::nanoTime);
   }
 
   public static Router inPlace() {
