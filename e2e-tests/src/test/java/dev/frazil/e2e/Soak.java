@@ -94,7 +94,7 @@ class Soak {
 
   private List<String> summarize(PrintStream report) {
     List<String> growing = new ArrayList<>();
-    report.printf("%n%-30s %14s %14s%n", "Medians", "second quarter", "last quarter");
+    report.printf("%n%-30s %14s %14s%n", "Least values", "second quarter", "last quarter");
     samples.forEach(
         (process, series) ->
             series.forEach(

@@ -19,7 +19,11 @@ import org.apache.flink.configuration.GlobalConfiguration;
  * its own. Everything is started by the distribution's scripts, and listens on loopback only.
  */
 public final class FlinkInstallation {
-  private static final String QUICK_START = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1";
+  /**
+   * For a quick start, and so that a full collection leaves no dead space to be taken for a leak.
+   */
+  private static final String JVM_OPTIONS =
+      "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:MarkSweepAlwaysCompactCount=1";
 
   private final Path distribution = Program.installed("FRAZIL_FLINK");
   private final Path folder;
@@ -44,7 +48,7 @@ public final class FlinkInstallation {
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put(
         "JAVA_TOOL_OPTIONS",
-        "%s -Djava.io.tmpdir=%s -Duser.home=%s".formatted(QUICK_START, temporary, folder));
+        "%s -Djava.io.tmpdir=%s -Duser.home=%s".formatted(JVM_OPTIONS, temporary, folder));
     String opens = "env.java.opts.all";
     settings.put(
         opens,

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -49,19 +50,18 @@ public enum Resource {
     return sample;
   }
 
-  /** Compares the run's second quarter with its last. The first is for warming up. */
+  /**
+   * Compares the run's second quarter with its last. The first is for warming up. A leak raises the
+   * least value, which a burst of work does not.
+   */
   public Growth growthIn(List<Long> samples) {
     int quarter = Math.max(1, samples.size() / 4);
-    long early = median(samples.subList(quarter, 2 * quarter));
-    long late = median(samples.subList(samples.size() - quarter, samples.size()));
+    long early = Collections.min(samples.subList(quarter, 2 * quarter));
+    long late = Collections.min(samples.subList(samples.size() - quarter, samples.size()));
     return new Growth(early, late, late - early <= leeway);
   }
 
   public record Growth(long early, long late, boolean flat) {}
-
-  private static long median(List<Long> samples) {
-    return samples.stream().sorted().toList().get(samples.size() / 2);
-  }
 
   // Unlike Files.walk, these bear files that vanish meanwhile.
   private static Stream<File> below(File folder) {

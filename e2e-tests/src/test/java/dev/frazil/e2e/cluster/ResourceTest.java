@@ -11,7 +11,7 @@ class ResourceTest {
   void aSlowLeakIsNotFlat() {
     List<Long> samples = LongStream.range(100, 140).boxed().toList();
 
-    assertThat(Resource.THREADS.growthIn(samples)).isEqualTo(new Resource.Growth(115, 135, false));
+    assertThat(Resource.THREADS.growthIn(samples)).isEqualTo(new Resource.Growth(110, 130, false));
   }
 
   @Test
