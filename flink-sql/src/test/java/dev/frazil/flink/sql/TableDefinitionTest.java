@@ -85,6 +85,16 @@ class TableDefinitionTest extends SqlTestBase {
   }
 
   @Test
+  void aRelativeLocationIsResolvedOnce() {
+    Path relative = Path.of("").toAbsolutePath().relativize(folder);
+
+    sql("CREATE TABLE t (id INT) WITH ('location'='%s/first')", relative);
+    assertThat(table("t").location()).isEqualTo(folder + "/first");
+    sql("ALTER TABLE t SET ('location'=' %s/second ')", relative);
+    assertThat(table("t").location()).isEqualTo(folder + "/second");
+  }
+
+  @Test
   void createTableAsSelectFillsTheTable() {
     sql(
         "CREATE TABLE t WITH ('location'='%s/', 'owner'='x') AS SELECT CAST(7 AS TINYINT) AS n, 'abc' AS s, TIMESTAMP '2024-01-01 01:02:03.456' AS ts",
@@ -248,7 +258,6 @@ class TableDefinitionTest extends SqlTestBase {
         "CREATE TABLE u (id INT) WITH ('streaming'='ture') | streaming cannot be 'ture'",
         "ALTER TABLE t SET ('write-parallelism'='many') | write-parallelism cannot be 'many'",
         "CREATE TABLE u (id INT) WITH ('current-snapshot-id'='1') | is for ALTER TABLE",
-        "CREATE TABLE u (id INT) WITH ('location'='data/u') | location cannot be 'data/u'",
         "ALTER TABLE t SET ('location'=' ') | location cannot be ' '",
         "ALTER TABLE t RESET ('write.upsert.enabeld') | Did you mean 'write.upsert.enabled'",
         "CREATE TABLE `../u` (id INT) | another folder",

@@ -72,7 +72,7 @@ final class TableAlteration {
 
   /** Carries out and removes the options that are commands, not properties. */
   private static void applyCommands(Transaction transaction, Map<String, String> set) {
-    String location = set.remove(DefinitionOptions.LOCATION.key());
+    String location = TableOptions.takeLocation(set);
     String current = set.remove(CURRENT_SNAPSHOT_ID);
     String cherryPick = set.remove(CHERRY_PICK_SNAPSHOT_ID);
     if (current != null && cherryPick != null) {
@@ -81,7 +81,7 @@ final class TableAlteration {
               .formatted(CURRENT_SNAPSHOT_ID, CHERRY_PICK_SNAPSHOT_ID));
     }
     if (location != null) {
-      transaction.updateLocation().setLocation(location.strip()).commit();
+      transaction.updateLocation().setLocation(location).commit();
     }
     if (current != null) {
       transaction

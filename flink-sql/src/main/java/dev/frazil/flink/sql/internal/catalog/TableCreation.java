@@ -3,7 +3,6 @@ package dev.frazil.flink.sql.internal.catalog;
 import dev.frazil.flink.internal.types.IcebergTypes;
 import dev.frazil.flink.sql.internal.layout.Partitioning;
 import dev.frazil.flink.sql.internal.layout.Sorting;
-import dev.frazil.flink.sql.internal.table.DefinitionOptions;
 import dev.frazil.flink.sql.internal.table.TableOptions;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +48,13 @@ public final class TableCreation {
     properties.remove(Partitioning.KEY);
     SortOrder order =
         Sorting.order(Objects.requireNonNullElse(properties.remove(Sorting.KEY), ""), schema);
-    String location = properties.remove(DefinitionOptions.LOCATION.key());
+    String location = TableOptions.takeLocation(properties);
     properties.putAll(StoredColumns.properties(definition.getResolvedSchema(), schema));
     String comment = definition.getComment();
     if (comment != null && !comment.isEmpty()) {
       properties.put(TableOptions.COMMENT, comment);
     }
-    return new TableLayout(
-        schema, spec, order, location == null ? null : location.strip(), properties);
+    return new TableLayout(schema, spec, order, location, properties);
   }
 
   /** Returns the Iceberg form of physical columns, with fresh field ids. */

@@ -3,6 +3,7 @@ package dev.frazil.flink.sql.internal.table;
 import dev.frazil.flink.internal.options.IcebergProperties;
 import dev.frazil.flink.internal.options.KnownOptions;
 import dev.frazil.flink.internal.options.Option;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
+import org.jspecify.annotations.Nullable;
 
 /** What passes between a table's Iceberg properties and its option map in Flink. */
 public final class TableOptions {
@@ -83,13 +85,25 @@ public final class TableOptions {
     options.forEach(Secrets::refuse);
     KnownOptions.refuseNearMisses(options.keySet(), List.of(DefinitionOptions.class));
     KnownOptions.checkValues(options);
-    String location = options.get(DefinitionOptions.LOCATION.key());
-    // Each process would resolve a relative path against a working folder of its own.
-    if (location != null && !location.strip().matches("(/|[A-Za-z][A-Za-z0-9+.-]*:).*")) {
-      throw new IllegalArgumentException(
-          "Option location cannot be '%s': expected a URI or an absolute path."
-              .formatted(location));
+  }
+
+  /**
+   * Removes the location from a statement's options. A relative path is resolved here, since each
+   * process has a working folder of its own.
+   */
+  public static @Nullable String takeLocation(Map<String, String> options) {
+    String typed = options.remove(DefinitionOptions.LOCATION.key());
+    if (typed == null) {
+      return null;
     }
+    String location = typed.strip();
+    if (location.isEmpty()) {
+      throw new IllegalArgumentException(
+          "Option location cannot be '%s': expected a URI or a path.".formatted(typed));
+    }
+    return location.matches("(/|[A-Za-z][A-Za-z0-9+.-]*:).*")
+        ? location
+        : Path.of(location).toAbsolutePath().normalize().toString();
   }
 
   /** Refuses the keys that {@code ALTER TABLE ... RESET} must not remove. */
