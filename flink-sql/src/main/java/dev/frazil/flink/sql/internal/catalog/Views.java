@@ -17,6 +17,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.types.Types;
@@ -114,11 +115,17 @@ record Views(Catalog catalog) {
         Map.of());
   }
 
-  /** A JDBC catalog is a view catalog by its class even where its schema has no room for views. */
+  /**
+   * A JDBC catalog is a view catalog by its class even where its schema has no room for views, and
+   * a user who may not see views must still be able to use tables.
+   */
   private <T> Optional<T> ask(Function<ViewCatalog, T> question) {
     try {
       return Optional.of(question.apply(views()));
-    } catch (UnsupportedOperationException | NoSuchViewException | NoSuchNamespaceException none) {
+    } catch (UnsupportedOperationException
+        | ForbiddenException
+        | NoSuchViewException
+        | NoSuchNamespaceException none) {
       return Optional.empty();
     }
   }
