@@ -12,6 +12,8 @@ CREATE TEMPORARY TABLE web.topic (id BIGINT, kind STRING) WITH (
   'topic' = 'events',
   'properties.bootstrap.servers' = 'kafka:19092',
   'properties.group.id' = 'ingest',
+  -- A new topic may refuse the first batch and take the second, which would stall the producer.
+  'properties.max.in.flight.requests.per.connection' = '1',
   'scan.startup.mode' = 'earliest-offset',
   'format' = 'json'
 );
