@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotSummary;
@@ -55,6 +57,7 @@ final class Upserter implements Side {
     final Table table;
     final UpsertEvents events;
     long sent;
+    private long commits;
 
     private Keyed(Table table, UpsertEvents events) {
       this.table = table;
@@ -63,6 +66,21 @@ final class Upserter implements Side {
 
     BenchTable expected() {
       return new BenchTable(table, events.checksumAfter(sent));
+    }
+
+    /** The worker has seen the last metadata file, which the catalog names a moment later. */
+    private void awaitCommits() {
+      long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+      for (table.refresh(); lastSequenceNumber() < commits; table.refresh()) {
+        if (System.nanoTime() > deadline) {
+          throw new IllegalStateException(table.name() + " has not had " + commits + " commits");
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+      }
+    }
+
+    private long lastSequenceNumber() {
+      return table.currentSnapshot() == null ? 0 : table.currentSnapshot().sequenceNumber();
     }
 
     long total(String key) {
@@ -127,6 +145,8 @@ final class Upserter implements Side {
                         keyed.sent,
                         perCheckpoint,
                         metadata));
+    keyed.commits += (count + perCheckpoint - 1) / perCheckpoint;
+    keyed.awaitCommits();
     if (keyed.total(SnapshotSummary.TOTAL_RECORDS_PROP) < keyed.events.keys()
         && keyed.sent >= keyed.events.keys()) {
       throw new IllegalStateException(worker().name() + " has not committed all keys");
