@@ -333,6 +333,13 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <sourcepath>${sources}</sourcepath>
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-api</artifactId>
+                  <version>${hadoop.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
               <sourceFileExcludes>
                 <sourceFileExclude>**/internal/**</sourceFileExclude>
               </sourceFileExcludes>
