@@ -257,23 +257,6 @@
         <maven.source.skip>true</maven.source.skip>
         <sources>${project.build.directory}/sources</sources>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-connector-base</artifactId>
-          <scope>provided</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-table-api-java-bridge</artifactId>
-          <scope>provided</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-table-runtime</artifactId>
-          <scope>provided</scope>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -333,7 +316,68 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <sourcepath>${sources}</sourcepath>
+              <!-- As dependencies of the module, these would change which libraries go into the jar. -->
               <additionalDependencies>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-annotations</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-connector-base</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-connector-datagen</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-core</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-core-api</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-metrics-core</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-runtime</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-streaming-java</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-api-java</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-api-java-bridge</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-common</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
+                <additionalDependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-runtime</artifactId>
+                  <version>${flink.version}</version>
+                </additionalDependency>
                 <additionalDependency>
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-client-api</artifactId>
