@@ -15,6 +15,7 @@ public final class MappedFile implements Closeable {
   private static final int SEGMENT_BITS = 27;
   private static final int SEGMENT_BYTES = 1 << SEGMENT_BITS;
   private static final int PAGE_BYTES = 4096;
+  private static final byte[] ZEROS = new byte[PAGE_BYTES];
 
   private final ScratchFile file;
   private ByteBuffer[] segments = new ByteBuffer[0];
@@ -78,6 +79,21 @@ public final class MappedFile implements Closeable {
       int count = Math.min(length - done, SEGMENT_BYTES - offset(at + done));
       segments[segment(at + done)].put(offset(at + done), bytes, from + done, count);
       done += count;
+    }
+  }
+
+  public void getLongs(long at, long[] into, int length) {
+    for (int done = 0; done < length; ) {
+      long from = at + (long) done * Long.BYTES;
+      int count = Math.min(length - done, (SEGMENT_BYTES - offset(from)) / Long.BYTES);
+      segments[segment(from)].asLongBuffer().get(offset(from) / Long.BYTES, into, done, count);
+      done += count;
+    }
+  }
+
+  public void clear(long at, long length) {
+    for (long done = 0; done < length; done += ZEROS.length) {
+      put(at + done, ZEROS, 0, (int) Math.min(ZEROS.length, length - done));
     }
   }
 

@@ -16,9 +16,9 @@ import java.util.function.LongConsumer;
  * {@link Overflow}. Slots are in the order of the hashes, so a rehash reads and writes in sequence.
  */
 public final class KeyIndex implements Closeable {
-  private static final int SLOT_BYTES = 2 * Long.BYTES;
+  static final int SLOT_BYTES = 2 * Long.BYTES;
   private static final long MIN_SLOTS = 1 << 12;
-  private static final double MAX_LOAD = 0.8;
+  static final double MAX_LOAD = 0.8;
   private static final double PLANNED_LOAD = 0.65;
 
   private final LocalDisk disk;
@@ -90,8 +90,35 @@ public final class KeyIndex implements Closeable {
     long value = valueAt(slot);
     if (value == 0) {
       insert(slot, keys, key, address);
-      return;
+    } else {
+      addRow(slot, value, address);
     }
+  }
+
+  /** Adds a row that {@link #newValue} has made ready. */
+  void add(long hash, long newValue) throws IOException {
+    for (long slot = home(hash); ; slot = next(slot)) {
+      long value = valueAt(slot);
+      if (value == 0) {
+        put(slot, hash, newValue);
+        size++;
+        return;
+      }
+      if (slots.getLong(slot) == hash && haveOneKey(value, newValue)) {
+        addRow(slot, value, rowsIn(newValue));
+        if (newValue < 0) {
+          overflow.freeRecord(~newValue);
+        }
+        return;
+      }
+    }
+  }
+
+  private boolean haveOneKey(long value, long other) {
+    return value > 0 ? other > 0 : other < 0 && overflow.haveOneKey(~value, ~other);
+  }
+
+  private void addRow(long slot, long value, long address) throws IOException {
     long rows = rowsIn(value);
     while (rows != RowAddress.NONE && isGone.test(RowAddress.file(overflow.first(rows)))) {
       rows = overflow.pop(rows);
@@ -115,7 +142,20 @@ public final class KeyIndex implements Closeable {
     }
   }
 
-  private long home(long hash) {
+  MappedFile slots() {
+    return slots;
+  }
+
+  /** Forgets all keys, and gives their disk back. */
+  void clear() throws IOException {
+    close();
+    size = 0;
+    end = bytesFor(0);
+    slots = MappedFile.create(disk, end);
+    overflow = new Overflow(disk);
+  }
+
+  long home(long hash) {
     return Math.multiplyHigh(hash >>> 1, end / Long.BYTES) * SLOT_BYTES;
   }
 
@@ -149,13 +189,18 @@ public final class KeyIndex implements Closeable {
   }
 
   private void insert(long slot, Keys keys, int key, long address) throws IOException {
-    long value = address;
-    if (keys.length(key) > 0) {
-      value = ~overflow.newRecord(keys.bytes(), keys.start(key), keys.length(key));
-      overflow.setRows(~value, address);
-    }
-    put(slot, keys.hash(key), value);
+    put(slot, keys.hash(key), newValue(keys, key, address));
     size++;
+  }
+
+  /** Returns what the slot of a key with this one row holds beside the hash. */
+  long newValue(Keys keys, int key, long address) throws IOException {
+    if (keys.length(key) == 0) {
+      return address;
+    }
+    long record = overflow.newRecord(keys.bytes(), keys.start(key), keys.length(key));
+    overflow.setRows(record, address);
+    return ~record;
   }
 
   private void put(long slot, long hash, long value) {

@@ -61,6 +61,11 @@ final class Overflow implements Closeable {
     return Arrays.equals(scratch, 0, stored, key, from, from + length);
   }
 
+  boolean haveOneKey(long record, long other) {
+    int length = loadKey(other);
+    return holdsKey(record, Arrays.copyOf(scratch, length), 0, length);
+  }
+
   private int loadKey(long record) {
     int length = (int) file().getLong(record + Long.BYTES);
     if (length > scratch.length) {

@@ -14,10 +14,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
@@ -60,7 +63,7 @@ final class BranchFollower {
     TableOperations operations = ((HasTableOperations) open.table()).operations();
     for (int attempt = 1; ; attempt++) {
       TableMetadata table = operations.refresh();
-      try (BulkLoad rows = new BulkLoad(disk)) {
+      try (BulkLoad rows = new BulkLoad(index, disk)) {
         try {
           read(open, table, rows);
         } catch (IOException | UncheckedIOException | NotFoundException e) {
@@ -72,7 +75,7 @@ final class BranchFollower {
           basis = null;
           continue;
         }
-        rows.addTo(index);
+        rows.finish();
       }
       basis = Basis.of(table, plan.branch());
       return basis;
@@ -85,26 +88,43 @@ final class BranchFollower {
     if (history.isPresent()) {
       readChanges(open, history.get(), rows);
     } else {
-      readAll(open, Branches.idOf(Branches.head(table, plan.branch())), rows);
+      readAll(open, Branches.head(table, plan.branch()), rows);
     }
   }
 
-  private void readAll(OpenTable open, long snapshotId, BulkLoad rows) throws IOException {
+  private void readAll(OpenTable open, @Nullable Snapshot head, BulkLoad rows) throws IOException {
     files.forgetOthers();
-    if (snapshotId == Branches.NO_SNAPSHOT) {
+    if (head == null) {
       return;
     }
+    long snapshotId = head.snapshotId();
     Table table = open.table();
     LOG.info(
         "Writer {} reads all keys of table {}, snapshot {}",
         share.subtask(),
         table.name(),
         snapshotId);
+    rows.expect(expectedRows(table, head));
     KeyScan scan = new KeyScan(table, plan.routing().fieldIds());
     try (CloseableIterable<FileScanTask> tasks =
         table.newScan().useSnapshot(snapshotId).planWith(open.planningPool()).planFiles()) {
       scan.read(tasks.iterator(), collector(scan, rows));
     }
+  }
+
+  /** Errs on the low side, which costs no disk. Partitions are too uneven for a guess. */
+  private long expectedRows(Table table, Snapshot head) {
+    if (plan.routing().byPartition() != null) {
+      return 0;
+    }
+    long rows = 0;
+    for (ManifestFile manifest : head.allManifests(table.io())) {
+      long listed =
+          Objects.requireNonNullElse(manifest.addedRowsCount(), 0L)
+              + Objects.requireNonNullElse(manifest.existingRowsCount(), 0L);
+      rows += manifest.content() == ManifestContent.DATA ? listed : -listed;
+    }
+    return (long) (Math.max(0, rows) * share.fraction());
   }
 
   /** The files of this run are in the index already, or hold only other writers' keys. */

@@ -1,6 +1,7 @@
 package dev.frazil.flink.sink.internal.upsert;
 
 import dev.frazil.flink.sink.internal.disk.LocalDisk;
+import dev.frazil.flink.sink.internal.keys.FirstFill;
 import dev.frazil.flink.sink.internal.keys.KeyIndex;
 import dev.frazil.flink.sink.internal.keys.Keys;
 import java.io.Closeable;
@@ -13,13 +14,18 @@ import org.jspecify.annotations.Nullable;
  * Rows on their way from the table into an index. They wait on local disk, parted by the first bits
  * of their hashes, so that the index is sized once and filled one small stretch after another. In
  * the table's order each row would miss the processor's caches, or even the page cache.
+ *
+ * <p>The rows that an empty index is expected to get wait in its own slots instead, since a fresh
+ * page of a file costs more than the work on the rows in it.
  */
 final class BulkLoad implements Closeable {
   private static final int STRETCH_BITS = 7;
   private static final int BLOCK_BYTES = 8 << 10;
 
+  private final KeyIndex index;
   private final LocalDisk disk;
   private final @Nullable Stretch[] stretches = new Stretch[1 << STRETCH_BITS];
+  private @Nullable FirstFill inPlace;
   private long rows;
 
   private static final class Stretch {
@@ -29,11 +35,25 @@ final class BulkLoad implements Closeable {
     @Nullable KeyLog spilled;
   }
 
-  BulkLoad(LocalDisk disk) {
+  BulkLoad(KeyIndex index, LocalDisk disk) {
+    this.index = index;
     this.disk = disk;
   }
 
+  /** May be told once how many rows will come. A wrong number costs only time or disk. */
+  void expect(long expectedRows) throws IOException {
+    if (index.size() == 0 && expectedRows > 0) {
+      inPlace = new FirstFill(index, expectedRows);
+    }
+  }
+
   void add(Keys keys, int key, long address) throws IOException {
+    if (inPlace == null || !inPlace.offer(keys, key, address)) {
+      addToStretch(keys, key, address);
+    }
+  }
+
+  private void addToStretch(Keys keys, int key, long address) throws IOException {
     int number = (int) (keys.hash(key) >>> (Long.SIZE - STRETCH_BITS));
     Stretch stretch = stretches[number];
     if (stretch == null) {
@@ -58,7 +78,11 @@ final class BulkLoad implements Closeable {
     stretch.bytes = 0;
   }
 
-  void addTo(KeyIndex index) throws IOException {
+  /** Only now does the index have the rows. */
+  void finish() throws IOException {
+    if (inPlace != null) {
+      inPlace.finish();
+    }
     // Keys in the order of their hashes would pile up in a table that grew as they came.
     index.reserve(rows);
     KeyLog.Visitor adder =
@@ -80,8 +104,11 @@ final class BulkLoad implements Closeable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     Arrays.stream(stretches)
         .forEach(stretch -> IOUtils.closeQuietly(stretch == null ? null : stretch.spilled));
+    if (inPlace != null) {
+      inPlace.close();
+    }
   }
 }

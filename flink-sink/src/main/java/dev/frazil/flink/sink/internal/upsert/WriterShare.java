@@ -1,6 +1,7 @@
 package dev.frazil.flink.sink.internal.upsert;
 
 import dev.frazil.flink.sink.internal.keys.KeyRouting;
+import java.util.stream.IntStream;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
 /** Which of the keys a writer is sent. */
@@ -20,6 +21,11 @@ public final class WriterShare {
 
   int subtask() {
     return subtask;
+  }
+
+  /** Returns the part of all routing codes that is the writer's. */
+  double fraction() {
+    return IntStream.range(0, ownsCode.length).map(this::count).average().orElseThrow();
   }
 
   /** Returns 1 if rows with this routing code come to the writer, and else 0. */

@@ -111,6 +111,13 @@ class KeyIndexTest {
       file.get((1 << 27) - 8, read, read.length);
       assertThat(read).isEqualTo(bytes);
       assertThat(file.getLong(56)).isEqualTo(7);
+
+      long[] longs = new long[4];
+      file.putLong((1 << 27) - 16, 1);
+      file.putLong((1 << 27) + 8, 2);
+      file.clear((1 << 27) - 8, 16);
+      file.getLongs((1 << 27) - 16, longs, longs.length);
+      assertThat(longs).containsExactly(1, 0, 0, 2);
     }
   }
 
