@@ -77,6 +77,19 @@ final class DeletedPositions {
     deletes.advanceIfNeeded((int) first);
     int[] rows = batch.selection();
     int kept = 0;
+    if (batch.selectedCount() == batch.rowCount()) {
+      // Marking and then closing the gaps has no branch that depends on where the deletes are.
+      while (deletes.hasNext() && deletes.peekNext() - first < batch.rowCount()) {
+        rows[(int) (deletes.next() - first)] = -1;
+      }
+      for (int i = 0; i < batch.rowCount(); i++) {
+        int row = rows[i];
+        rows[kept] = row;
+        kept += ~row >>> 31;
+      }
+      batch.setSelectedCount(kept);
+      return;
+    }
     long deletedRow = -1;
     for (int i = 0; i < batch.selectedCount(); i++) {
       while (deletedRow < rows[i]) {
