@@ -45,8 +45,11 @@ public final class BatchRow implements RowData {
 
   public BatchRow moveTo(int row) {
     this.row = row;
-    // An operator may have changed the kind of the row before.
-    this.kind = RowKind.INSERT;
+    // An operator may have changed the kind of the row before. To store a reference costs the
+    // collector's write barrier, so it is not done for each row.
+    if (kind != RowKind.INSERT) {
+      kind = RowKind.INSERT;
+    }
     return this;
   }
 

@@ -42,6 +42,7 @@ final class ColumnView {
   private final boolean isNanos;
   private final ColumnView[] children;
 
+  private boolean mayHaveNulls;
   private boolean[] nulls = {};
   private boolean[] booleans = {};
   private int[] ints = {};
@@ -70,6 +71,7 @@ final class ColumnView {
 
   /** Takes up the vector's arrays, which may have been replaced while it was filled. */
   void refresh() {
+    mayHaveNulls = vector.mayHaveNulls();
     nulls = vector.nulls();
     if (vector instanceof LongVector values) {
       longs = values.values();
@@ -98,7 +100,8 @@ final class ColumnView {
   }
 
   boolean isNull(int row) {
-    return nulls[row];
+    // Most columns have none, and then their masks stay out of the cache.
+    return mayHaveNulls && nulls[row];
   }
 
   boolean booleanAt(int row) {
