@@ -4,6 +4,7 @@ import dev.frazil.benchmarks.driver.measure.Contest;
 import dev.frazil.benchmarks.driver.measure.Profile;
 import dev.frazil.benchmarks.driver.measure.Result;
 import dev.frazil.benchmarks.driver.measure.Rounds;
+import dev.frazil.benchmarks.driver.measure.WarmUp;
 import dev.frazil.benchmarks.driver.publish.Results;
 import dev.frazil.benchmarks.driver.publish.Tables;
 import dev.frazil.benchmarks.driver.workers.Connector;
@@ -51,6 +52,13 @@ public final class Main implements Callable<Integer> {
       paramLabel = "SECONDS",
       description = "For each worker. Default: ${DEFAULT-VALUE}.")
   int warmUpSeconds = 8;
+
+  @Option(
+      names = "--settle",
+      paramLabel = "SECONDS",
+      description =
+          "The warm-up goes on for up to this long while the JIT is busy. Default: ${DEFAULT-VALUE}.")
+  int settleSeconds = 60;
 
   @Option(
       names = "--allowance",
@@ -110,10 +118,12 @@ public final class Main implements Callable<Integer> {
     }
     if (rounds < 1
         || warmUpSeconds < 0
+        || settleSeconds < 0
         || allowanceSeconds < 1
         || (rows != null && rows < MIN_ROWS)) {
       return refuse(
-          "The least values are --rounds 1, --warm-up 0, --allowance 1 and --rows " + MIN_ROWS);
+          "The least values are --rounds 1, --warm-up 0, --settle 0, --allowance 1 and --rows "
+              + MIN_ROWS);
     }
     Path root = Path.of(System.getProperty("frazil.root", "")).toAbsolutePath();
     Path cache =
@@ -173,7 +183,9 @@ public final class Main implements Callable<Integer> {
       Result result =
           new Rounds(
                   rounds * workload.roundsFactor(),
-                  Duration.ofSeconds(warmUpSeconds).multipliedBy(workload.warmUpFactor()),
+                  new WarmUp(
+                      Duration.ofSeconds(warmUpSeconds).multipliedBy(workload.warmUpFactor()),
+                      Duration.ofSeconds(settleSeconds).multipliedBy(workload.warmUpFactor())),
                   Duration.ofSeconds(allowanceSeconds))
               .measure(entry.title(), contest);
       results.save(entry.name(), result);

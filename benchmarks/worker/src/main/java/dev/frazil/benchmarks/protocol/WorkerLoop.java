@@ -4,6 +4,7 @@ import java.io.EOFException;
 import java.io.File;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import jdk.jfr.Configuration;
@@ -50,7 +51,7 @@ public final class WorkerLoop {
   private static Reply answer(Request request, Commands commands) throws Exception {
     if (request.watchHeap()) {
       return new Reply(
-          0, 0, 0, Heap.peakLiveBytes(commands, request.command()), commands.outcome());
+          0, 0, 0, 0, Heap.peakLiveBytes(commands, request.command()), commands.outcome());
     }
     File file = request.recording();
     if (file == null) {
@@ -71,6 +72,7 @@ public final class WorkerLoop {
   private static Reply time(String command, Commands commands) throws Exception {
     long allocatedBefore = Heap.allocatedBytes();
     Duration cpuBefore = cpuTime();
+    long compileMillisBefore = compileMillis();
     long start = System.nanoTime();
     commands.run(command);
     long wallNanos = System.nanoTime() - start;
@@ -78,6 +80,7 @@ public final class WorkerLoop {
     return new Reply(
         wallNanos / 1e9,
         cpuNanos / 1e9,
+        (compileMillis() - compileMillisBefore) / 1e3,
         Heap.allocatedBytes() - allocatedBefore,
         0,
         commands.outcome());
@@ -92,6 +95,10 @@ public final class WorkerLoop {
         return;
       }
     }
+  }
+
+  private static long compileMillis() {
+    return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
   }
 
   private static Duration cpuTime() {

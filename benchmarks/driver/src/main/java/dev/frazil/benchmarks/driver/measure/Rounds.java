@@ -1,6 +1,7 @@
 package dev.frazil.benchmarks.driver.measure;
 
 import dev.frazil.benchmarks.driver.workers.Side;
+import dev.frazil.benchmarks.driver.workers.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,10 +13,9 @@ import java.util.Set;
 /**
  * Warms the sides up, then lets the contenders take turns.
  *
- * @param warmUp how long each side repeats its job before it is timed; it runs at least once
  * @param allowance a contender whose timed jobs have taken this long sits out the remaining rounds
  */
-public record Rounds(int count, Duration warmUp, Duration allowance) {
+public record Rounds(int count, WarmUp warmUp, Duration allowance) {
   private static final int FIRST_EMPTY_JOBS = 3;
 
   public Result measure(String title, Contest contest) {
@@ -42,13 +42,19 @@ public record Rounds(int count, Duration warmUp, Duration allowance) {
   private void warm(Contender contender) {
     // The first job of any kind loads Flink's planner, and does not count.
     contender.side().emptyJob();
-    long end = System.nanoTime() + warmUp.toNanos();
-    int jobs = 0;
-    do {
+    Worker worker = contender.side().worker();
+    if (!contender.side().compilesAsItRuns()) {
       contender.warmUp().run();
-      jobs++;
-    } while (contender.side().compilesAsItRuns() && System.nanoTime() < end);
-    System.err.println("  warm-up: " + contender.side().worker().name() + " ran " + jobs + " jobs");
+      return;
+    }
+    long start = System.nanoTime();
+    double compiling = warmUp.repeat(contender.warmUp(), worker::compileSeconds, System::nanoTime);
+    System.err.printf(
+        Locale.ROOT,
+        "  warm-up: %s took %d s, and last compiled %.0f%% of the time%n",
+        worker.name(),
+        Duration.ofNanos(System.nanoTime() - start).toSeconds(),
+        100 * compiling);
   }
 
   private void takeTurn(Contender contender, Timings timings) {

@@ -13,7 +13,8 @@ public record Sample(double wallSeconds, double cpuSeconds, Map<String, Double> 
   public static final String BYTES_PER_ROW = "bytes allocated per row";
 
   public static Sample of(Reply reply) {
-    return new Sample(reply.wallSeconds(), reply.cpuSeconds(), Map.of());
+    return new Sample(
+        reply.wallSeconds(), reply.cpuSeconds(), Map.of("s compiling", reply.compileSeconds()));
   }
 
   /** Also notes what the whole JVM allocated for each of the table's rows. */

@@ -48,6 +48,7 @@ public final class Worker implements AutoCloseable {
   private @Nullable File recording;
   private boolean watchHeap;
   private boolean takesTurns;
+  private double compileSeconds;
 
   /** Starts the JVM, which keeps its log and its temporary files in the given places. */
   public Worker(String name, Program program, Path log, Path temporary) throws IOException {
@@ -76,6 +77,11 @@ public final class Worker implements AutoCloseable {
 
   public ProcessHandle process() {
     return process.toHandle();
+  }
+
+  /** Returns how long the JIT compilers have been busy during commands. */
+  public double compileSeconds() {
+    return compileSeconds;
   }
 
   /** Has the flight recorder follow the next command. */
@@ -118,7 +124,9 @@ public final class Worker implements AutoCloseable {
     try {
       requests.writeObject(request);
       requests.flush();
-      return (Reply) replies.readObject();
+      Reply reply = (Reply) replies.readObject();
+      compileSeconds += reply.compileSeconds();
+      return reply;
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("The worker " + name + " failed or hung. See " + log, e);
     } finally {

@@ -18,6 +18,12 @@ final class ArrowScans implements Workload {
     return 3;
   }
 
+  /** What is left to compile has a free core beside one decode thread, but not beside two. */
+  @Override
+  public int warmUpFactor() {
+    return 3;
+  }
+
   @Override
   public Contest prepare(Bench bench, long rows) throws IOException {
     BenchTable table = bench.table(new Lineitem(rows, 2));

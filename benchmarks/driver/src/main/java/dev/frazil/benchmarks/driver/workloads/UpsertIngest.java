@@ -66,8 +66,9 @@ final class UpsertIngest implements Workload {
     private void warmUp() {
       Upserter.Keyed small = side.create(keys / 40);
       side.insertAll(small);
+      side.send(small, keys / 160, Upserter.BULK_CHECKPOINT);
       side.start(small);
-      side.send(small, keys / 80, Upserter.BULK_CHECKPOINT);
+      side.send(small, keys / 160, Upserter.BULK_CHECKPOINT);
     }
 
     private Sample insert() {
