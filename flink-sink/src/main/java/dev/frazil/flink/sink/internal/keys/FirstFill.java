@@ -9,13 +9,16 @@ import java.io.IOException;
 /**
  * Fills an empty index whose size is roughly known, with no disk beside its own. Each row first
  * waits in the region of slots that it belongs to. Then one region after another is put in order,
- * inside the processor's cache. Nothing else may use the index until then.
+ * within the processor's caches. Nothing else may use the index until then.
  */
 public final class FirstFill implements Closeable {
   private static final int MIN_REGION_BITS = 18;
 
+  /** The rows of two regions are held in the heap. */
+  private static final int MAX_REGION_BITS = 22;
+
   /** Each region has a page that is being written, and all of those should stay cached. */
-  private static final int MAX_REGION_COUNT_BITS = 10;
+  private static final int REGION_COUNT_BITS = 10;
 
   private static final int SLOTS_PER_CACHE_LINE = 4;
 
@@ -38,7 +41,8 @@ public final class FirstFill implements Closeable {
     this.index = index;
     this.slots = index.slots();
     int sizeBits = Long.SIZE - Long.numberOfLeadingZeros(slots.size() - 1);
-    this.regionBits = Math.max(MIN_REGION_BITS, sizeBits - MAX_REGION_COUNT_BITS);
+    this.regionBits =
+        Math.min(MAX_REGION_BITS, Math.max(MIN_REGION_BITS, sizeBits - REGION_COUNT_BITS));
     this.firsts = new long[(int) ((slots.size() - 1) >>> regionBits) + 1];
     this.limits = new long[firsts.length];
     for (int region = 0; region < firsts.length; region++) {

@@ -23,6 +23,7 @@ import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -112,9 +113,13 @@ final class BranchFollower {
     }
   }
 
-  /** Errs on the low side, which costs no disk. Partitions are too uneven for a guess. */
+  /**
+   * Returns 0 where the counts say little: partitions are uneven, and an equality delete may remove
+   * any number of rows.
+   */
   private long expectedRows(Table table, Snapshot head) {
-    if (plan.routing().byPartition() != null) {
+    String equalityDeletes = Basis.summaryOf(head).get(SnapshotSummary.TOTAL_EQ_DELETES_PROP);
+    if (plan.routing().byPartition() != null || !"0".equals(equalityDeletes)) {
       return 0;
     }
     long rows = 0;
