@@ -48,7 +48,7 @@ public record Rounds(int count, WarmUp warmUp, Duration allowance) {
       return;
     }
     long start = System.nanoTime();
-    double compiling = warmUp.repeat(contender.warmUp(), worker::compileSeconds, System::nanoTime);
+    double compiling = warmUp.repeat(contender.warmUp(), worker::work, System::nanoTime);
     System.err.printf(
         Locale.ROOT,
         "  warm-up: %s took %d s, and last compiled %.0f%% of the time%n",

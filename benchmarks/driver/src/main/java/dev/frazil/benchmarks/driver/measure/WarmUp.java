@@ -1,8 +1,9 @@
 package dev.frazil.benchmarks.driver.measure;
 
+import dev.frazil.benchmarks.driver.workers.Worker.Work;
 import java.time.Duration;
-import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * How long a side repeats its job before it is timed. A JVM that is still compiling Flink's planner
@@ -14,24 +15,26 @@ import java.util.function.LongSupplier;
 public record WarmUp(Duration least, Duration settle) {
   private static final long WINDOW_NANOS = Duration.ofSeconds(5).toNanos();
 
-  /** Compiling for more than this part of the time counts as busy. */
+  /** Compiling for more than this part of the worker's own time counts as busy. */
   private static final double BUSY = 0.2;
 
   /** Returns for which part of the time the compiler was busy towards the end. */
-  double repeat(Runnable job, DoubleSupplier compileSeconds, LongSupplier nanoClock) {
+  double repeat(Runnable job, Supplier<Work> work, LongSupplier nanoClock) {
     long start = nanoClock.getAsLong();
     long windowStart = start;
-    double compiledBefore = compileSeconds.getAsDouble();
+    Work before = work.get();
     double compiling = 1;
     long now;
     do {
       job.run();
       now = nanoClock.getAsLong();
       if (now - windowStart >= WINDOW_NANOS) {
-        double compiled = compileSeconds.getAsDouble();
-        compiling = (compiled - compiledBefore) * 1e9 / (now - windowStart);
+        Work after = work.get();
+        compiling =
+            (after.compileSeconds() - before.compileSeconds())
+                / (after.seconds() - before.seconds());
         windowStart = now;
-        compiledBefore = compiled;
+        before = after;
       }
     } while (now - start < (compiling > BUSY ? least.plus(settle) : least).toNanos());
     return compiling;

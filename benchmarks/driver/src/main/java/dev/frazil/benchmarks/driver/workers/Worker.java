@@ -40,6 +40,9 @@ public final class Worker implements AutoCloseable {
   public record Program(
       Class<?> main, String classPath, int heapGigabytes, List<String> arguments) {}
 
+  /** How long all commands so far took, and how long the JIT compilers were busy in them. */
+  public record Work(double seconds, double compileSeconds) {}
+
   private final String name;
   private final Path log;
   private final Process process;
@@ -48,7 +51,7 @@ public final class Worker implements AutoCloseable {
   private @Nullable File recording;
   private boolean watchHeap;
   private boolean takesTurns;
-  private double compileSeconds;
+  private Work work = new Work(0, 0);
 
   /** Starts the JVM, which keeps its log and its temporary files in the given places. */
   public Worker(String name, Program program, Path log, Path temporary) throws IOException {
@@ -79,9 +82,8 @@ public final class Worker implements AutoCloseable {
     return process.toHandle();
   }
 
-  /** Returns how long the JIT compilers have been busy during commands. */
-  public double compileSeconds() {
-    return compileSeconds;
+  public Work work() {
+    return work;
   }
 
   /** Has the flight recorder follow the next command. */
@@ -125,7 +127,9 @@ public final class Worker implements AutoCloseable {
       requests.writeObject(request);
       requests.flush();
       Reply reply = (Reply) replies.readObject();
-      compileSeconds += reply.compileSeconds();
+      work =
+          new Work(
+              work.seconds() + reply.wallSeconds(), work.compileSeconds() + reply.compileSeconds());
       return reply;
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("The worker " + name + " failed or hung. See " + log, e);

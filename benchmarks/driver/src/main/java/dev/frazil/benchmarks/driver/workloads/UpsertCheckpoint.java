@@ -14,6 +14,7 @@ import org.apache.iceberg.SnapshotSummary;
 /** The same few updates, from their first row to their commit, on a table and on a tenth of it. */
 final class UpsertCheckpoint implements Workload {
   private static final int CHANGES = 10_000;
+  private static final long WARM_UP_KEYS = 1_000_000;
 
   @Override
   public long defaultRows() {
@@ -40,6 +41,9 @@ final class UpsertCheckpoint implements Workload {
   private static Contender checkpoints(String name, Upserter side, long keys) {
     Upserter.Keyed table = side.create(keys);
     side.insertAll(table);
+    // The warm-up's commits would give the two timed tables histories of unequal length.
+    Upserter.Keyed spare = side.create(Math.min(keys, WARM_UP_KEYS));
+    side.insertAll(spare);
     return new Contender(
         name,
         side,
@@ -54,6 +58,7 @@ final class UpsertCheckpoint implements Workload {
           }
           return sample.with(
               "vectors written", (double) table.total(SnapshotSummary.ADDED_DVS_PROP));
-        });
+        },
+        () -> side.send(spare, CHANGES, CHANGES));
   }
 }

@@ -2,6 +2,7 @@ package dev.frazil.benchmarks.driver.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.frazil.benchmarks.driver.workers.Worker.Work;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -9,7 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WarmUpTest {
   private long seconds;
 
-  /** Each job takes a second, and the compiler is busy throughout the first of them. */
+  /** Each job takes a second, a tenth of it in the worker, which compiles during the first jobs. */
   @ParameterizedTest
   @CsvSource({
     "0, 0, 100, 1",
@@ -22,7 +23,7 @@ class WarmUpTest {
     new WarmUp(Duration.ofSeconds(least), Duration.ofSeconds(settle))
         .repeat(
             () -> seconds++,
-            () -> Math.min(seconds, busyJobs),
+            () -> new Work(seconds / 10.0, Math.min(seconds, busyJobs) / 10.0),
             () -> Duration.ofSeconds(seconds).toNanos());
 
     assertThat(seconds).isEqualTo(jobs);
