@@ -114,8 +114,8 @@ public final class ArrowScan {
   }
 
   /**
-   * Decodes up to this many files at once on the runtime's {@code cpu()}, and returns batches in no
-   * set order. With 1, the default, the reader's caller decodes, in the order of the tasks.
+   * Runs this many decoders at once on the runtime's {@code cpu()}, and returns batches in no set
+   * order. With 1, the default, the reader's caller decodes, in the order of the tasks.
    */
   public ArrowScan parallelism(int decoders) {
     this.parallelism = (int) atLeast(1, decoders, "parallelism");

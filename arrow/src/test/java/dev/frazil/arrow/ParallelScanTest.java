@@ -4,6 +4,7 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.frazil.engine.contract.ReferenceDeletes;
 import dev.frazil.engine.contract.Scan;
 import dev.frazil.io.IoRuntime;
 import dev.frazil.io.IoSettings;
@@ -15,6 +16,7 @@ import dev.frazil.testing.storage.StorageRule;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +25,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -35,6 +40,8 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ParallelScanTest extends ArrowFixture {
   private static final Schema SCHEMA =
@@ -126,8 +133,50 @@ class ParallelScanTest extends ArrowFixture {
     }
     Reference.append(table, rows);
 
+    List<Long> ids = ids(ArrowScan.of(table).select("id").parallelism(2));
+
+    Collections.sort(ids);
+    assertThat(ids).isEqualTo(rows.stream().map(row -> row.get(0)).toList());
+  }
+
+  /** One thread and no room ahead make the decoders take turns. */
+  @ParameterizedTest
+  @CsvSource({"2, 4096, false", "5, 777, true", "3, 300000, true"})
+  void idleDecodersTakeOverRowsOfARowGroup(int decoders, int batchRows, boolean withDeletes)
+      throws IOException {
+    int rows = 900_000;
+    Table table = table(SCHEMA);
+    Record row = GenericRecord.create(SCHEMA);
+    Iterable<Record> records =
+        () -> LongStream.range(0, rows).mapToObj(id -> row.copy("id", id, "n", 0L)).iterator();
+    DataFile file = Reference.append(table, records).get(0);
+    assertThat(file.splitOffsets()).hasSize(1);
+    // The long run covers where the rows are first divided.
+    LongPredicate isDeleted = id -> withDeletes && (id % 97 == 0 || id / 20_000 == 22);
+    if (withDeletes) {
+      ReferenceDeletes.deletePositions(
+          table, Map.of(file, LongStream.range(0, rows).filter(isDeleted).boxed().toList()));
+    }
+    long[] live = LongStream.range(0, rows).filter(isDeleted.negate()).toArray();
+
+    try (IoRuntime runtime = IoRuntime.on(io, oneCpu, IoSettings.defaults())) {
+      ArrowScan scan = ArrowScan.of(table).parallelism(decoders).batchRows(batchRows);
+      long[] inTurns =
+          ids(scan.runtime(runtime).memoryLimitBytes(1)).stream().mapToLong(id -> id).toArray();
+
+      // A few large batches may happen to come in the file's order.
+      if (batchRows < rows / 100) {
+        assertThat(Arrays.equals(inTurns, live)).as("came in the file's order").isFalse();
+      }
+      assertThat(Arrays.stream(inTurns).sorted().toArray()).isEqualTo(live);
+    }
+    List<Long> racing = ids(ArrowScan.of(table).parallelism(decoders).batchRows(batchRows));
+    assertThat(racing.stream().mapToLong(id -> id).sorted().toArray()).isEqualTo(live);
+  }
+
+  private List<Long> ids(ArrowScan scan) throws IOException {
     List<Long> ids = new ArrayList<>();
-    try (ArrowReader reader = ArrowScan.of(table).select("id").parallelism(2).open(allocator)) {
+    try (ArrowReader reader = scan.open(allocator)) {
       while (reader.loadNextBatch()) {
         BigIntVector vector = (BigIntVector) reader.getVectorSchemaRoot().getVector("id");
         for (int row = 0; row < vector.getValueCount(); row++) {
@@ -135,9 +184,7 @@ class ParallelScanTest extends ArrowFixture {
         }
       }
     }
-
-    Collections.sort(ids);
-    assertThat(ids).isEqualTo(rows.stream().map(row -> row.get(0)).toList());
+    return ids;
   }
 
   private ArrowScan manyFiles(int count) {

@@ -20,6 +20,14 @@ import org.jspecify.annotations.Nullable;
  * batch does not fit gives its thread back, so a stalled scan never keeps others from the executor.
  */
 final class ParallelDecoding implements BatchSource, Closeable {
+  /**
+   * To wake the consumer for each batch took a twentieth of the CPU of a scan. With eight, their
+   * memory left the cache, which cost most of that again.
+   */
+  private static final int BATCHES_PER_WAKE = 3;
+
+  private static final long PATIENCE_NANOS = 5_000_000;
+
   private final Executor executor;
   private final BufferAllocator allocator;
   private final long limitBytes;
@@ -31,6 +39,7 @@ final class ParallelDecoding implements BatchSource, Closeable {
   private final List<Worker> parked = new ArrayList<>();
   private long reservedBytes;
   private long consumerBytes;
+  private int batchesWanted;
   private int unfinished;
   private int running;
   private boolean closed;
@@ -53,7 +62,13 @@ final class ParallelDecoding implements BatchSource, Closeable {
     releaseConsumed().forEach(executor::execute);
     lock.lock();
     try {
-      while (ready.isEmpty() && unfinished > 0 && failure == null) {
+      if (mustWait()) {
+        // A decoder that stops wakes it too, so only slow storage uses up its patience.
+        batchesWanted = BATCHES_PER_WAKE;
+        changed.awaitNanos(PATIENCE_NANOS);
+      }
+      batchesWanted = 1;
+      while (mustWait()) {
         changed.await();
       }
       if (failure != null) {
@@ -68,6 +83,10 @@ final class ParallelDecoding implements BatchSource, Closeable {
     } finally {
       lock.unlock();
     }
+  }
+
+  private boolean mustWait() {
+    return ready.isEmpty() && unfinished > 0 && failure == null;
   }
 
   /** Waits for the decoders that are on a thread. Cancel their reads first, so that it is brief. */
@@ -99,6 +118,18 @@ final class ParallelDecoding implements BatchSource, Closeable {
       List<Worker> resumed = List.copyOf(parked);
       parked.clear();
       return resumed;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void deliver(Ready batch) {
+    lock.lock();
+    try {
+      ready.add(batch);
+      if (ready.size() >= batchesWanted) {
+        changed.signalAll();
+      }
     } finally {
       lock.unlock();
     }
@@ -147,7 +178,7 @@ final class ParallelDecoding implements BatchSource, Closeable {
         }
         Ready batch = new Ready(decoder.staged().toArrow(memory::buffer), charged);
         staged = false;
-        update(() -> ready.add(batch));
+        deliver(batch);
       }
       update(() -> unfinished--);
     }

@@ -105,11 +105,12 @@ public final class TableArrowReader extends ArrowReader {
       io = plan.scan().fileIO().get();
     }
     TaskFeed feed = new TaskFeed(tasks.iterator(), plan.parallelism(), plan.limit());
+    TaskShares shares = new TaskShares(plan.request(), plan.parallelism(), plan.limit());
     List<Decoder> decoders = new ArrayList<>();
     while (decoders.size() < plan.parallelism()) {
       IoScope scope = lease.openScope(io);
       scopes.add(scope);
-      Decoder decoder = new Decoder(plan.request(), scope, feed);
+      Decoder decoder = new Decoder(plan.request(), scope, feed, shares);
       open.push(decoder);
       decoders.add(decoder);
     }

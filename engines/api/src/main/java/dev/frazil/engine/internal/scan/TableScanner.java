@@ -148,6 +148,11 @@ public final class TableScanner implements Closeable {
     }
   }
 
+  /** Gives up the rest of the task that {@link #next} has just returned rows of. */
+  public void skipTask() throws IOException {
+    finishOldest();
+  }
+
   /** Returns how many data and delete files each engine has opened. Any thread may call this. */
   public Map<String, Long> filesByEngine() {
     return engines.filesByEngine();
