@@ -186,7 +186,7 @@ public final class Main implements Callable<Integer> {
                   new WarmUp(
                       Duration.ofSeconds(warmUpSeconds).multipliedBy(workload.warmUpFactor()),
                       Duration.ofSeconds(settleSeconds).multipliedBy(workload.warmUpFactor())),
-                  Duration.ofSeconds(allowanceSeconds))
+                  Duration.ofSeconds(allowanceSeconds).multipliedBy(workload.roundsFactor()))
               .measure(entry.title(), contest);
       results.save(entry.name(), result);
       System.out.print(Tables.of(Map.of(entry.name(), result)));

@@ -15,13 +15,13 @@ import org.apache.iceberg.TableUtil;
 final class ArrowScans implements Workload {
   @Override
   public int roundsFactor() {
-    return 3;
+    return 6;
   }
 
   /** What is left to compile has a free core beside one decode thread, but not beside two. */
   @Override
   public int warmUpFactor() {
-    return 3;
+    return 12;
   }
 
   @Override

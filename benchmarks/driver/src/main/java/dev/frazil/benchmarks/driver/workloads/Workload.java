@@ -10,7 +10,7 @@ public interface Workload {
     return Lineitem.ROWS_AT_SCALE_ONE;
   }
 
-  /** Returns how many rounds it takes for each one asked for; brief jobs need more. */
+  /** Returns how many rounds it takes for each one asked for, and allowances likewise. */
   default int roundsFactor() {
     return 1;
   }
