@@ -128,6 +128,14 @@ class StorageUseTest {
   }
 
   @Test
+  void aStartInsideARowGroupFetchesNoEarlierPages() throws IOException {
+    ReadOf read = new ReadOf(large, SCHEMA).through(io).from(LARGE_ROWS - 1000);
+
+    assertThat(ids(read)).isEqualTo(range(LARGE_ROWS - 1000, LARGE_ROWS));
+    assertThat(read.bytesRead()).isLessThan(2 * MIB);
+  }
+
+  @Test
   void fetchesOnlyTheColumnsRowGroupsAndPagesThatItNeeds() throws IOException {
     ReadOf column = new ReadOf(large, SCHEMA.select("id")).through(io);
     ReadOf group = new ReadOf(large, SCHEMA).through(io).from(LARGE_ROWS - 10);

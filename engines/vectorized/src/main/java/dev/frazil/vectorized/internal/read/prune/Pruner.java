@@ -32,7 +32,8 @@ public final class Pruner {
     leaves =
         columns.stream().flatMap(column -> column.leaves().stream()).map(LeafReader::node).toList();
     for (RowGroupInfo group : groups) {
-      RowGroupEvidence evidence = new RowGroupEvidence(footer, group, workspace);
+      RowGroupEvidence evidence =
+          new RowGroupEvidence(footer, group, scan.startPosition(), workspace);
       if (evidence.statisticsAllow(condition)) {
         evidence.askForIndexes(leaves, reads);
         candidates.add(evidence);

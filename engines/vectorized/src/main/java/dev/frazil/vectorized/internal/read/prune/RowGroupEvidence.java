@@ -19,15 +19,18 @@ final class RowGroupEvidence {
   private final Footer footer;
   private final RowGroupInfo group;
   private final Workspace workspace;
+
+  /** From the scan's start position on. */
   private final Spans allRows;
+
   private final Map<SchemaNode, ChunkEvidence> chunks = new LinkedHashMap<>();
   private final Set<LeafTest> undecided = new LinkedHashSet<>();
 
-  RowGroupEvidence(Footer footer, RowGroupInfo group, Workspace workspace) {
+  RowGroupEvidence(Footer footer, RowGroupInfo group, long startPosition, Workspace workspace) {
     this.footer = footer;
     this.group = group;
     this.workspace = workspace;
-    this.allRows = Spans.of(0, group.rowCount());
+    this.allRows = Spans.of(Math.max(0, startPosition - group.firstPosition()), group.rowCount());
   }
 
   private ChunkEvidence chunk(SchemaNode leaf) {
@@ -50,7 +53,7 @@ final class RowGroupEvidence {
   }
 
   void askForIndexes(List<SchemaNode> leaves, IndexReads reads) {
-    boolean mayDropPages = false;
+    boolean mayDropPages = allRows.total() < group.rowCount();
     for (LeafTest test : undecided) {
       mayDropPages |= chunk(test.leaf()).askForIndexes(test, reads);
     }
