@@ -3,6 +3,7 @@ package dev.frazil.arrow.internal.scan;
 import dev.frazil.engine.batch.Batch;
 import dev.frazil.engine.internal.EngineChoice;
 import dev.frazil.engine.internal.scan.ScanRequest;
+import dev.frazil.io.internal.storage.Locations;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Set;
@@ -43,11 +44,18 @@ final class TaskShares {
     private long rowsLeft() {
       return estimatedEnd - next;
     }
+
+    /** Late in a remote task, its decoder has the bytes that another would have to wait for. */
+    private boolean isWorthDividing() {
+      return rowsLeft() >= 2 * MIN_ROWS
+          && (Locations.isLocal(task.file().location())
+              || rowsLeft() >= task.estimatedRowsCount() / 2);
+    }
   }
 
   /**
-   * Rows are taken over only where that saves time: other engines decode their way to a position,
-   * and under a filter the last batch does not tell how far a decoder has come.
+   * Rows are taken over only where that should save time: other engines decode their way to a
+   * position, and under a filter the last batch does not tell how far a decoder has come.
    */
   TaskShares(ScanRequest request, int decoders, long limit) {
     this.enabled =
@@ -72,8 +80,12 @@ final class TaskShares {
 
   /** Returns the latter half of the largest share, or null if none is worth dividing. */
   synchronized @Nullable Share takeOver() {
-    Share largest = divisible.stream().max(Comparator.comparingLong(Share::rowsLeft)).orElse(null);
-    if (largest == null || largest.rowsLeft() < 2 * MIN_ROWS) {
+    Share largest =
+        divisible.stream()
+            .filter(Share::isWorthDividing)
+            .max(Comparator.comparingLong(Share::rowsLeft))
+            .orElse(null);
+    if (largest == null) {
       return null;
     }
     Share taken = new Share(largest.task, largest.next + largest.rowsLeft() / 2);
