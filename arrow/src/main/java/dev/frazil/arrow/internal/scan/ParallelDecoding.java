@@ -62,10 +62,11 @@ final class ParallelDecoding implements BatchSource, Closeable {
     releaseConsumed().forEach(executor::execute);
     lock.lock();
     try {
-      if (mustWait()) {
-        // A decoder that stops wakes it too, so only slow storage uses up its patience.
-        batchesWanted = BATCHES_PER_WAKE;
-        changed.awaitNanos(PATIENCE_NANOS);
+      // A decoder that stops wakes it too, so only slow storage uses up its patience.
+      batchesWanted = BATCHES_PER_WAKE;
+      long patience = PATIENCE_NANOS;
+      while (patience > 0 && mustWait()) {
+        patience = changed.awaitNanos(patience);
       }
       batchesWanted = 1;
       while (mustWait()) {
